@@ -1,0 +1,146 @@
+import { statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { unescape as percentDecoded } from 'node:querystring'
+import { parse } from 'dotenv'
+import * as z from 'zod'
+import { hasCode, UsageError } from '../support/errors.js'
+import { keepSecret, keepUrlSecrets } from '../support/secrets.js'
+import { readConfigText } from './text-file.js'
+
+export type LakeLocation = { kind: 'folder'; path: string } | { kind: 's3'; bucket: string; prefix: string }
+
+export interface ClickHouseServer {
+  url: string
+  username: string
+  password: string
+}
+
+export interface Settings {
+  home: string
+  rpcUrls: URL[]
+  lake: LakeLocation
+  /** Unset for embedded ClickHouse. */
+  clickhouse?: ClickHouseServer
+}
+
+// No message quotes a value that failed to parse as a URL: nothing shows where its key is.
+const httpUrl = z.string().transform((text, context) => {
+  const url = URL.canParse(text) ? new URL(text) : undefined
+  if (url) keepUrlSecrets(url)
+  if (url && /^https?:$/.test(url.protocol)) return url
+  const found = url?.host ? `is a ${url.protocol}// URL` : 'is not a URL'
+  context.addIssue(`${found}. Give one that starts with http:// or https://.`)
+  return z.NEVER
+})
+
+const rpcUrls = z
+  .string()
+  .transform((text) => text.split(/\s*[,;]\s*|\s+/).filter(Boolean))
+  .pipe(z.array(httpUrl).min(1, 'is empty. Give the URL of a node.'))
+
+function isFolderOrAbsent(path: string): boolean {
+  try {
+    return statSync(path).isDirectory()
+  } catch (error) {
+    return hasCode(error, 'ENOENT')
+  }
+}
+
+const folder = z
+  .string()
+  .min(1, 'is empty. Give a folder.')
+  .transform((path) => resolve(path.replace(/^~(?=\/|$)/, homedir())))
+  .refine(isFolderOrAbsent, {
+    error: (issue) => `"${issue.input}" is not a folder. Give one, or a path that is free.`,
+  })
+
+const lakeLocation = z.string().transform((text, context): LakeLocation => {
+  const [, bucket, prefix] = /^s3:\/\/([\w.-]+)(?:\/+(.*?)\/*)?$/i.exec(text) ?? []
+  if (bucket) return { kind: 's3', bucket, prefix: prefix ? `${prefix}/` : '' }
+  const path = folder.safeParse(text)
+  if (/^\w+:\//.test(text)) context.addIssue('is neither s3://bucket/prefix nor a folder. Give one of those.')
+  else if (path.success) return { kind: 'folder', path: path.data }
+  else context.addIssue(path.error.issues[0]?.message ?? '')
+  return z.NEVER
+})
+
+const clickhouseUrl = httpUrl.refine((url) => url.pathname === '/' && url.search === '', {
+  error: 'has a path or query. Give only the address, such as http://localhost:8123.',
+})
+
+const credentials = z
+  .string()
+  .regex(/^[^:]+:/, 'has no user name and colon. Write it as user:password.')
+  .transform((text) => ({
+    username: text.slice(0, text.indexOf(':')),
+    password: text.slice(text.indexOf(':') + 1),
+  }))
+
+function check<T>(name: string, schema: z.ZodType<T, string>, value: string): T {
+  const result = schema.safeParse(value.trim())
+  if (result.success) return result.data
+  throw new UsageError(`${name} ${result.error.issues[0]?.message}`)
+}
+
+const fromEnvironment = <T>(name: string, schema: z.ZodType<T, string>): T | undefined => {
+  const value = process.env[name]?.trim()
+  return value ? check(name, schema, value) : undefined
+}
+
+const SETTING_LINE =
+  /^\s*(?:\w+\s+)?((?:ETH_)?RPC_URL|S3_PATH|CLICKHOUSE_URL|CLICKHOUSE_CREDS|ETHLAKE_HOME|AWS_\w+)\b/i
+
+/** Adds `.env` to the environment, where the AWS SDK looks too. What is already set wins. */
+async function applyDotEnv(): Promise<void> {
+  const text = (await readConfigText('.env')) ?? ''
+  const values = new Map(Object.entries(parse(text)).map(([name, value]) => [name.toUpperCase(), value]))
+  text.split(/\r\n?|\n/).forEach((line, i) => {
+    const name = SETTING_LINE.exec(line)?.[1]?.toUpperCase()
+    if (name && !values.has(name))
+      throw new UsageError(`.env line ${i + 1} is not a setting. Write ${name}=value.`)
+  })
+  for (const [name, value] of values) if (value) process.env[name] ??= value
+}
+
+function clickhouseServer(): ClickHouseServer | undefined {
+  const url = fromEnvironment('CLICKHOUSE_URL', clickhouseUrl)
+  const login = fromEnvironment('CLICKHOUSE_CREDS', credentials)
+  keepSecret(login?.password)
+  if (!url) return undefined
+  const inUrl = {
+    username: percentDecoded(url.username) || 'default',
+    password: percentDecoded(url.password),
+  }
+  return { url: url.origin, ...(login ?? inUrl) }
+}
+
+/** The settings of a data folder that holds everything itself. */
+export const localSettings = (home: string): Settings => ({
+  home,
+  rpcUrls: [],
+  lake: { kind: 'folder', path: join(home, 'lake') },
+})
+
+export async function loadHome(): Promise<string> {
+  await applyDotEnv()
+  return fromEnvironment('ETHLAKE_HOME', folder) ?? check('the data folder', folder, '.ethlake')
+}
+
+export async function loadSettings(flags: { rpc?: string; outputDir?: string } = {}): Promise<Settings> {
+  const home = await loadHome()
+  keepSecret(process.env.AWS_SECRET_ACCESS_KEY)
+  keepSecret(process.env.AWS_SESSION_TOKEN)
+  return {
+    home,
+    rpcUrls:
+      flags.rpc === undefined
+        ? (fromEnvironment('RPC_URL', rpcUrls) ?? fromEnvironment('ETH_RPC_URL', rpcUrls) ?? [])
+        : check('--rpc', rpcUrls, flags.rpc),
+    lake:
+      flags.outputDir === undefined
+        ? (fromEnvironment('S3_PATH', lakeLocation) ?? localSettings(home).lake)
+        : check('--output-dir', lakeLocation, flags.outputDir),
+    clickhouse: clickhouseServer(),
+  }
+}

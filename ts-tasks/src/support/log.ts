@@ -1,0 +1,13 @@
+import { redact } from './secrets.js'
+
+/** Text from a node or the chain must not steer the terminal. */
+export const printable = (text: string): string => text.replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' ').trim()
+
+/** One line on stderr, with secrets hidden. */
+export function log(message: string): void {
+  const clearProgressBar = process.stderr.isTTY ? '\r\x1b[K' : ''
+  console.error('%s', clearProgressBar + printable(redact(message)))
+}
+
+export const counted = (amount: number, noun: string): string =>
+  `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`
