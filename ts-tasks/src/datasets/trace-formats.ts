@@ -1,0 +1,96 @@
+/** Turns geth's callTracer frames into the items that `trace_block` gives for the same block. */
+import { BadReplyError } from '../support/errors.js'
+import {
+  hashOf,
+  type Quantity,
+  type RpcBlock,
+  type RpcCallFrame,
+  type RpcTrace,
+  type RpcTracedTransaction,
+} from './replies.js'
+
+const REVERTED = 'Reverted'
+
+/** geth's and Erigon's words for a failure, and Parity's. */
+const ERRORS: [RegExp, string][] = [
+  [/^execution reverted/, REVERTED],
+  [/out of gas|^gas uint64 overflow|^max code size exceeded/, 'Out of gas'],
+  [/^invalid jump/, 'Bad jump destination'],
+  [/^invalid opcode/, 'Bad instruction'],
+  [/^stack underflow/, 'Stack underflow'],
+  [/^stack limit reached|^out of stack/, 'Out of stack'],
+  [/^write protection/, 'Mutable Call In Static Context'],
+  [/^return data out of bounds/, 'Out of bounds'],
+  [/^precompiled failed/, 'Built-in failed'],
+  [/^insufficient balance/, 'Insufficient balance for transfer'],
+]
+
+export const standardError = (error: string | null | undefined): string | undefined =>
+  error ? (ERRORS.find(([words]) => words.test(error))?.[1] ?? error) : undefined
+
+const MAINNET = { byzantiumBlock: 4_370_000, istanbulBlock: 9_069_000, osakaTime: 1_764_798_551 }
+const P256_VERIFY = 0x100
+
+function highestPrecompile(block: RpcBlock, chainId: number): number {
+  if (block.requestsHash) return 0x11
+  if (block.parentBeaconBlockRoot) return 0x0a
+  if (chainId !== 1 || Number(block.number) >= MAINNET.istanbulBlock) return 9
+  return Number(block.number) >= MAINNET.byzantiumBlock ? 8 : 4
+}
+
+/** `trace_block` leaves out inner calls to precompiles, unless they send ether. */
+function hiddenCalls(block: RpcBlock, chainId: number): (frame: RpcCallFrame) => boolean {
+  const highest = highestPrecompile(block, chainId)
+  const hasP256 = Boolean(block.requestsHash) && Number(block.timestamp) >= MAINNET.osakaTime
+  return (frame) => {
+    if (!frame.to?.startsWith('0x0000000000000000') || !/CALL/i.test(frame.type)) return false
+    const address = Number(frame.to)
+    const isPrecompile = (address >= 1 && address <= highest) || (hasP256 && address === P256_VERIFY)
+    return isPrecompile && Number(frame.value ?? 0) === 0
+  }
+}
+
+function describeFrame(frame: RpcCallFrame, value: Quantity): Pick<RpcTrace, 'type' | 'action' | 'result'> {
+  const { from, to, gas, gasUsed, input = '0x', output = '0x', error } = frame
+  const type = frame.type.toLowerCase()
+  if (type === 'selfdestruct' || type === 'suicide') {
+    return { type: 'suicide', action: { address: from, refundAddress: to, balance: value } }
+  }
+  const callResult = !error || standardError(error) === REVERTED ? { gasUsed, output } : null
+  if (type.startsWith('create')) {
+    const result = error ? callResult : { gasUsed, code: output, address: to }
+    return { type: 'create', action: { from, value, gas, init: input }, result }
+  }
+  return { type: 'call', action: { from, to, value, gas, input, callType: type }, result: callResult }
+}
+
+export function fromCallTracer(traced: RpcTracedTransaction[], block: RpcBlock, chainId: number): RpcTrace[] {
+  const isHidden = hiddenCalls(block, chainId)
+  const traces: RpcTrace[] = []
+  traced.forEach(({ txHash, result, error }, transactionPosition) => {
+    if (!result)
+      throw new BadReplyError(`transaction ${transactionPosition} was not traced: ${JSON.stringify(error)}`)
+    const transactionHash = txHash ?? hashOf(block.transactions[transactionPosition] ?? '')
+
+    const visit = (frame: RpcCallFrame, traceAddress: number[], parentValue: Quantity) => {
+      // Older geth omits the value that a delegate call inherits.
+      const value = frame.value ?? (/^DELEGATECALL$/i.test(frame.type) ? parentValue : 0)
+      const children = frame.calls?.filter((child) => !isHidden(child)) ?? []
+      const { type, action, result } = describeFrame(frame, value)
+      const subtraces = children.length
+      traces.push({
+        type,
+        action,
+        result,
+        error: frame.error,
+        traceAddress,
+        subtraces,
+        transactionHash,
+        transactionPosition,
+      })
+      for (const [i, child] of children.entries()) visit(child, [...traceAddress, i], value)
+    }
+    visit(result, [], 0)
+  })
+  return traces
+}
