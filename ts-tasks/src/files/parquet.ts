@@ -1,0 +1,104 @@
+import * as arrow from 'apache-arrow'
+import * as wasm from 'parquet-wasm/node'
+import { type Batch, buildBatch, type ColumnBuffers } from '../datasets/batch.js'
+import type { Column, ColumnType } from '../datasets/dataset.js'
+import { type Blocks, search } from '../support/intervals.js'
+
+const ARROW_TYPES: Record<ColumnType, arrow.DataType> = {
+  u32: new arrow.Uint32(),
+  u64: new arrow.Uint64(),
+  f32: new arrow.Float32(),
+  f64: new arrow.Float64(),
+  bool: new arrow.Bool(),
+  text: new arrow.Utf8(),
+  bytes: new arrow.Binary(),
+  address: new arrow.Binary(),
+  hash: new arrow.Binary(),
+  u256: new arrow.Binary(),
+}
+
+/** A row group is held in memory until it is full. */
+const ROW_GROUP = { rows: 128 * 1024, bytes: 16 << 20 }
+/** What readers skip row groups by. Statistics on hashes would cost time and prune nothing. */
+const PRUNED_BY = ['block_number', 'block_timestamp', 'timestamp']
+
+function writerProperties(): wasm.WriterProperties {
+  let builder = new wasm.WriterPropertiesBuilder()
+    .setCompression(wasm.Compression.ZSTD)
+    .setDictionaryEnabled(false)
+    .setStatisticsEnabled(wasm.EnabledStatistics.None)
+    .setMaxRowGroupSize(ROW_GROUP.rows)
+    .setMaxRowGroupBytes(ROW_GROUP.bytes)
+  for (const name of PRUNED_BY)
+    builder = builder.setColumnStatisticsEnabled(name, wasm.EnabledStatistics.Chunk)
+  return builder.build()
+}
+
+function toWasm(batch: Batch, columns: Column[]): wasm.RecordBatch[] {
+  const fields = columns.map(
+    ({ name, type, nullable }) => new arrow.Field(name, ARROW_TYPES[type], Boolean(nullable)),
+  )
+  const children = fields.map(({ name, type }) => {
+    const { values, offsets, validity } = batch.columns[name] as ColumnBuffers
+    return arrow.makeData({
+      type,
+      length: batch.rows,
+      data: values,
+      valueOffsets: offsets,
+      nullBitmap: validity,
+    } as never)
+  })
+  const data = arrow.makeData({ type: new arrow.Struct(fields), length: batch.rows, children })
+  const table = new arrow.Table(new arrow.RecordBatch(new arrow.Schema(fields), data))
+  return batchesOf(wasm.Table.fromIPCStream(arrow.tableToIPC(table, 'stream')))
+}
+
+function batchesOf(table: wasm.Table): wasm.RecordBatch[] {
+  const batches = table.recordBatches()
+  table.free()
+  return batches
+}
+
+async function* encode(
+  batches: AsyncIterable<wasm.RecordBatch> | Iterable<wasm.RecordBatch>,
+): AsyncGenerator<Uint8Array> {
+  const input = (ReadableStream as unknown as { from(source: typeof batches): ReadableStream }).from(batches)
+  yield* await wasm.transformParquetStream(input, writerProperties())
+}
+
+export function encodeParquet(batches: AsyncIterable<Batch>, columns: Column[]): AsyncGenerator<Uint8Array> {
+  async function* converted() {
+    let rows = 0
+    for await (const batch of batches) {
+      rows += batch.rows
+      if (batch.rows > 0) yield* toWasm(batch, columns)
+    }
+    // The writer takes its schema from the first batch, so an empty file needs one too.
+    if (rows === 0) yield* toWasm(buildBatch(columns, [], 0), columns)
+  }
+  return encode(converted())
+}
+
+export function readColumn(file: Uint8Array, name: string): unknown[] | undefined {
+  const { fields } = arrow.tableFromIPC(wasm.readSchema(file).intoIPCStream()).schema
+  if (!fields.some((field) => field.name === name)) return undefined
+  return [
+    ...(arrow.tableFromIPC(wasm.readParquet(file, { columns: [name] }).intoIPCStream()).getChild(name) ?? []),
+  ]
+}
+
+/** Re-encodes the rows of a lake file that lie in `blocks`. `blockNumbers` is that column of the file. */
+export function excerptParquet(file: Uint8Array, blockNumbers: number[], blocks: Blocks, columns: Column[]) {
+  const runs: { offset: number; limit: number }[] = []
+  blockNumbers.forEach((block, offset) => {
+    if (!(block >= (blocks[search(blocks, block)]?.[0] ?? Number.NaN))) return
+    const run = runs.at(-1)
+    if (run && run.offset + run.limit === offset) run.limit++
+    else runs.push({ offset, limit: 1 })
+  })
+  function* batches() {
+    if (runs.length === 0) yield* toWasm(buildBatch(columns, [], 0), columns)
+    for (const run of runs) yield* batchesOf(wasm.readParquet(file, run))
+  }
+  return { rows: runs.reduce((rows, { limit }) => rows + limit, 0), bytes: encode(batches()) }
+}

@@ -1,0 +1,53 @@
+import { createWriteStream } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { pipeline } from 'node:stream/promises'
+import type { Batch } from '../datasets/batch.js'
+import { columnsOf, type Layout } from '../datasets/layout.js'
+import { digestFile, type FileDigest } from '../support/digest.js'
+import type { Blocks } from '../support/intervals.js'
+import { asHexColumn, sorted, toHex } from './cells.js'
+import { encodeParquet, excerptParquet, readColumn } from './parquet.js'
+import { encodeCsv, encodeJson } from './text.js'
+
+function encode(unsorted: AsyncIterable<Batch>, layout: Layout): AsyncIterable<Uint8Array | string> {
+  const columns = columnsOf(layout)
+  const batches = layout.sort.length > 0 ? sorted(unsorted, columns, layout.sort) : unsorted
+  if (layout.format === 'csv') return encodeCsv(batches, columns)
+  if (layout.format === 'json') return encodeJson(batches, columns)
+  if (!layout.hex) return encodeParquet(batches, columns)
+  async function* inHex() {
+    for await (const batch of batches) yield toHex(batch, columns)
+  }
+  return encodeParquet(inHex(), columns.map(asHexColumn))
+}
+
+async function save(content: AsyncIterable<Uint8Array | string>, path: string): Promise<FileDigest> {
+  await pipeline(content, createWriteStream(path, { highWaterMark: 1 << 20 }))
+  return digestFile(path)
+}
+
+/** Streams batches into a file, so that memory does not grow with the file. */
+export const writeFile = (batches: AsyncIterable<Batch>, layout: Layout, path: string): Promise<FileDigest> =>
+  save(encode(batches, layout), path)
+
+export interface Split {
+  layout: Layout
+  source: string
+  pieces: { blocks: Blocks; path: string }[]
+}
+
+/** Writes a lake file's rows again as several files. */
+export async function splitFile({
+  layout,
+  source,
+  pieces,
+}: Split): Promise<(FileDigest & { rows: number })[]> {
+  const file = await readFile(source)
+  const blockNumbers = readColumn(file, 'block_number') as number[]
+  const written = []
+  for (const { blocks, path } of pieces) {
+    const { rows, bytes } = excerptParquet(file, blockNumbers, blocks, columnsOf(layout))
+    written.push({ rows, ...(await save(bytes, path)) })
+  }
+  return written
+}

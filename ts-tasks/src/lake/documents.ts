@@ -1,0 +1,77 @@
+/** The JSON that a lake holds about itself. */
+import * as z from 'zod'
+import { FILTER_FIELDS } from '../datasets/filter.js'
+import { IncompleteError, UsageError } from '../support/errors.js'
+import type { Blocks } from '../support/intervals.js'
+
+export const FORMAT_VERSION = 1
+
+const format = z.literal(FORMAT_VERSION)
+const blocks: z.ZodType<Blocks> = z.array(z.tuple([z.int(), z.int()]))
+/** Keys are moved and deleted, so none may lead out of the lake. */
+const key = z.string().regex(/^\w[\w.-]*(\/\w[\w.-]*)*$/)
+const storedFile = z.object({ key, bytes: z.int(), sha256: z.string() })
+
+const manifest = z.object({
+  format,
+  chainId: z.int(),
+  dataset: z.string(),
+  filter: z.partialRecord(z.enum(FILTER_FIELDS), z.array(z.string())),
+  blocks,
+  lastBlockHash: z.string(),
+  rows: z.int(),
+  file: storedFile,
+  raw: storedFile.optional(),
+  source: z.string(),
+  checks: z.array(z.string()),
+})
+
+export const indexDocument = z.object({
+  format,
+  manifests: z.array(manifest),
+  /** A commit that has been decided. Whoever finds it carries it out. */
+  pending: z
+    .object({
+      add: z.array(manifest),
+      replace: z.array(key),
+      moves: z.array(z.object({ from: key, to: key })),
+      trash: z.array(key),
+    })
+    .optional(),
+})
+
+export const recordDocument = z.object({
+  format,
+  id: z.string(),
+  chainId: z.int(),
+  genesisHash: z.string().optional(),
+  wanted: blocks,
+  /** By address: what the chain said of each token, where it was asked. */
+  tokens: z.record(z.string(), z.object({ symbol: z.string().optional(), decimals: z.int().optional() })),
+})
+
+/** The record that one file is complete. */
+export type Manifest = z.infer<typeof manifest>
+export type Index = z.infer<typeof indexDocument>
+export type LakeRecord = z.infer<typeof recordDocument>
+
+export function parseDocument<T>(schema: z.ZodType<T>, text: string, path: string): T {
+  const damaged = (cause: unknown) =>
+    new IncompleteError(`${path} is damaged. Restore it from a backup, or extract into a new lake.`, {
+      cause,
+    })
+  let json: { format?: unknown } | null
+  try {
+    json = JSON.parse(text)
+  } catch (cause) {
+    throw damaged(cause)
+  }
+  if (typeof json?.format === 'number' && json.format > FORMAT_VERSION) {
+    throw new UsageError(
+      `${path} has format ${json.format}, and this ethlake reads up to ${FORMAT_VERSION}. Upgrade ethlake.`,
+    )
+  }
+  const result = schema.safeParse(json)
+  if (!result.success) throw damaged(result.error)
+  return result.data
+}

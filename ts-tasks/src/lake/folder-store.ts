@@ -1,0 +1,63 @@
+import { existsSync, statSync } from 'node:fs'
+import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { ifMissing } from '../support/errors.js'
+import { lock } from '../support/lock.js'
+import { STAGING } from './names.js'
+import type { LocalFile, Store, StoredObject } from './store.js'
+
+export class FolderStore implements Store {
+  /** Inside the lake, so that a rename moves a file into place. */
+  readonly scratch: string
+
+  constructor(readonly location: string) {
+    this.scratch = join(location, STAGING)
+  }
+
+  read(key: string): Promise<string | undefined> {
+    return readFile(join(this.location, key), 'utf8').catch(ifMissing)
+  }
+
+  async update(
+    key: string,
+    change: (current: string | undefined) => Promise<string | undefined>,
+  ): Promise<void> {
+    await using _ = await lock(join(this.location, '_locks', `${key.replaceAll('/', '-')}.lock`))
+    const next = await change(await this.read(key))
+    if (next !== undefined) await writeFileAtomic(await this.#prepare(key), next)
+  }
+
+  async put(key: string, path: string): Promise<void> {
+    const file = await open(path, 'r+')
+    await file.sync().finally(() => file.close())
+    await rename(path, await this.#prepare(key))
+  }
+
+  async move(from: string, to: string): Promise<void> {
+    await rename(join(this.location, from), await this.#prepare(to)).catch(ifMissing)
+  }
+
+  remove(key: string): Promise<void> {
+    return rm(join(this.location, key), { force: true })
+  }
+
+  async list(folder: string): Promise<StoredObject[]> {
+    const names = await readdir(join(this.location, folder), { recursive: true }).catch(ifMissing)
+    return (names ?? []).flatMap((name) => {
+      const stats = statSync(join(this.location, folder, name), { throwIfNoEntry: false })
+      return stats?.isFile() ? { key: folder + name, bytes: stats.size, modified: stats.mtime } : []
+    })
+  }
+
+  async localFile(key: string): Promise<LocalFile | undefined> {
+    const path = join(this.location, key)
+    return existsSync(path) ? { path, [Symbol.asyncDispose]: async () => {} } : undefined
+  }
+
+  async #prepare(key: string): Promise<string> {
+    const path = join(this.location, key)
+    await mkdir(dirname(path), { recursive: true })
+    return path
+  }
+}

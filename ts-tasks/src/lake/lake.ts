@@ -1,0 +1,138 @@
+import { randomUUID } from 'node:crypto'
+import pMap from 'p-map'
+import PQueue from 'p-queue'
+import type { Settings } from '../config/settings.js'
+import { groupBy } from '../support/collections.js'
+import { digestFile } from '../support/digest.js'
+import { IncompleteError, ifMissing, UsageError } from '../support/errors.js'
+import { extent } from '../support/intervals.js'
+import { type Change, commit, parseIndex, settle } from './commit.js'
+import { FORMAT_VERSION, type LakeRecord, type Manifest, parseDocument, recordDocument } from './documents.js'
+import { FolderStore } from './folder-store.js'
+import { INDEXES, indexKey, lakeFolder, RECORD, STAGING } from './names.js'
+import { type LocalFile, openStore, type Store } from './store.js'
+
+const PARALLEL_READS = 16
+/** No live writer keeps a staged file for this long. */
+const ABANDONED_AFTER_MS = 24 * 3600_000
+
+export type Chain = Pick<LakeRecord, 'chainId' | 'genesisHash'>
+
+export class Lake {
+  readonly #commits = new PQueue({ concurrency: 1 })
+  readonly #gathering = new Map<string, { changes: Change[]; winners: Promise<Change[]> }>()
+
+  constructor(readonly store: Store) {}
+
+  static async open(settings: Pick<Settings, 'lake' | 'home'>): Promise<Lake> {
+    return new Lake(await openStore(settings))
+  }
+
+  /** Undefined while nothing has been extracted. */
+  async record(): Promise<LakeRecord | undefined> {
+    const text = await this.store.read(RECORD)
+    return text === undefined ? undefined : this.#parseRecord(text)
+  }
+
+  async existingRecord(): Promise<LakeRecord> {
+    const record = await this.record()
+    if (record) return record
+    throw new IncompleteError(
+      `There is no lake at ${this.store.location}. Use "ethlake run" or "ethlake extract" first, or set S3_PATH.`,
+    )
+  }
+
+  assertChain(record: LakeRecord, chainId: number): void {
+    if (record.chainId === chainId) return
+    throw new UsageError(
+      `The lake at ${this.store.location} holds chain ${record.chainId}, but the node serves chain ${chainId}. Change RPC_URL, or use another S3_PATH or ETHLAKE_HOME.`,
+    )
+  }
+
+  /** Creates the lake for this chain if there is none, and applies `change` to its record. */
+  async claim(chain: Chain, change: (record: LakeRecord) => LakeRecord = (record) => record): Promise<void> {
+    await this.store.update(RECORD, async (text) => {
+      const blank = { format: FORMAT_VERSION, id: randomUUID(), ...chain, wanted: [], tokens: {} } as const
+      const record = text === undefined ? blank : this.#parseRecord(text)
+      this.assertChain(record, chain.chainId)
+      const next = `${JSON.stringify(change({ ...record, genesisHash: record.genesisHash ?? chain.genesisHash }), null, 2)}\n`
+      return next === text ? undefined : next
+    })
+  }
+
+  /** The complete files. With `settle`, commits that were left half done are finished first. */
+  async manifests(options: { settle?: boolean; datasets?: string[] } = {}): Promise<Manifest[]> {
+    const folders = options.datasets?.map((dataset) => `${INDEXES}${dataset}/`) ?? [INDEXES]
+    const objects = (await Promise.all(folders.map((folder) => this.store.list(folder)))).flat()
+    const read = async (key: string): Promise<Manifest[]> => {
+      const index = parseIndex(this.store, key, await this.store.read(key))
+      if (!index.pending || !options.settle) return index.manifests
+      await settle(this.store, key)
+      return parseIndex(this.store, key, await this.store.read(key)).manifests
+    }
+    const keys = objects.map(({ key }) => key).filter((key) => /\/\d+\.json$/.test(key))
+    return (await pMap(keys.sort(), read, { concurrency: PARALLEL_READS })).flat()
+  }
+
+  /** Those whose files are gone or have another size. */
+  async damaged(manifests: Manifest[]): Promise<Manifest[]> {
+    const folders = [...groupBy(manifests, ({ dataset, filter }) => lakeFolder(dataset, filter)).keys()]
+    const listings = await pMap(folders, (folder) => this.store.list(folder), { concurrency: PARALLEL_READS })
+    const sizes = new Map(listings.flat().map(({ key, bytes }) => [key, bytes]))
+    return manifests.filter(({ file }) => sizes.get(file.key) !== file.bytes)
+  }
+
+  /** The manifest's file on this machine, checked against its SHA-256. */
+  async verifiedFile({ file }: Manifest): Promise<LocalFile> {
+    const local = await this.store.localFile(file.key)
+    const digest = local && (await digestFile(local.path).catch(ifMissing))
+    if (local && digest?.sha256 === file.sha256) return local
+    await local?.[Symbol.asyncDispose]()
+    const problem = digest ? 'does not match its manifest. Delete it and use' : 'is missing. Use'
+    throw new IncompleteError(
+      `${this.store.location}/${file.key} ${problem} "ethlake run" to fetch it again.`,
+    )
+  }
+
+  /** Moves finished local files into the lake. Gives false if another writer had their blocks first. */
+  async add(manifests: Change['manifests'], paths: Map<string, string>, replaces: boolean): Promise<boolean> {
+    const stage = async ([to, path]: [string, string]) => {
+      const from = `${STAGING}${randomUUID()}.tmp`
+      await this.store.put(from, path)
+      return { from, to }
+    }
+    const change = { manifests, replaces, moves: await pMap(paths, stage, { concurrency: 2 }) }
+    const key = indexKey(manifests[0].dataset, extent(manifests[0].blocks)[0])
+
+    // Files that finish while a commit is under way share the next one.
+    let group = this.#gathering.get(key)
+    if (group) group.changes.push(change)
+    else {
+      const changes = [change]
+      const commitGroup = () => {
+        this.#gathering.delete(key)
+        return commit(this.store, key, changes)
+      }
+      group = { changes, winners: Promise.resolve().then(() => this.#commits.add(commitGroup)) }
+      this.#gathering.set(key, group)
+    }
+    return (await group.winners).includes(change)
+  }
+
+  /** Deletes what killed writers left behind. Pending commits must have been settled. */
+  async sweep(): Promise<void> {
+    for (const [store, folder] of [
+      [this.store, STAGING],
+      [new FolderStore(this.store.scratch), ''],
+    ] as const) {
+      for (const { key, modified } of await store.list(folder)) {
+        if (key.endsWith('.tmp') && Date.now() - modified.getTime() > ABANDONED_AFTER_MS)
+          await store.remove(key)
+      }
+    }
+  }
+
+  #parseRecord(text: string): LakeRecord {
+    return parseDocument(recordDocument, text, `${this.store.location}/${RECORD}`)
+  }
+}

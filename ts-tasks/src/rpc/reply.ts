@@ -1,0 +1,32 @@
+import pRetry from 'p-retry'
+import { BadReplyError } from '../support/errors.js'
+import type { Request } from './endpoint.js'
+import { isRefusal } from './failure.js'
+
+export interface Sender {
+  send(request: Request): Promise<Buffer>
+}
+
+/** The `result` of a JSON-RPC reply. */
+export function resultOf<T>(body: Uint8Array): T | null {
+  let reply: { result?: T | null } | null
+  try {
+    reply = JSON.parse(Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString())
+  } catch (cause) {
+    throw new BadReplyError('the reply is not complete JSON', { cause })
+  }
+  if (reply?.result === undefined) throw new BadReplyError('the reply has no result')
+  return reply.result
+}
+
+/** Tries a refused or badly answered request again for a moment, since some of those pass. */
+export const briefly = <T>(attempt: () => Promise<T>): Promise<T> =>
+  pRetry(attempt, {
+    retries: 2,
+    minTimeout: 50,
+    shouldRetry: ({ error }) => error instanceof BadReplyError || isRefusal(error),
+  })
+
+/** For small replies, which are parsed on this thread. */
+export const call = <T>(sender: Sender, method: string, params: unknown[] = []): Promise<T | null> =>
+  briefly(async () => resultOf<T>(await sender.send({ method, params })))
