@@ -1,0 +1,23 @@
+{# Digits after the point in every amount: 18, or more if a token of the project needs them. #}
+{% macro amount_scale() -%}
+    {%- if execute -%}
+        {{- first_value_of('select greatest(18, max(decimals)) from eth_raw.tokens') -}}
+    {%- else -%}
+        18
+    {%- endif -%}
+{%- endmacro %}
+
+{# By way of text, since converting a large integer to a decimal wraps silently. #}
+{% macro to_amount(raw, decimals) -%}
+    {%- set scale = amount_scale() | int -%}
+    if(
+        length(toString({{ raw }})) - {{ decimals }} <= {{ 76 - scale }},
+        toDecimal256OrNull(concat(toString({{ raw }}), 'e-', toString({{ decimals }})), {{ scale }}),
+        null
+    )
+{%- endmacro %}
+
+{# Sums of decimals wrap silently too, so a rough sum decides whether the exact one can be trusted. #}
+{% macro sum_amounts(amount) -%}
+    if(sum(toFloat64({{ amount }})) < 1e{{ 76 - amount_scale() | int }}, sum({{ amount }}), null)
+{%- endmacro %}

@@ -1,0 +1,32 @@
+{#
+    An incremental model whose rows depend only on their own bucket of blocks. It is stored as the loader stores
+    eth_raw: builds are appended, one insert commits them, and a view shows each bucket's latest build.
+    The model needs a block_number column, and filters its inputs with in_changed_buckets().
+#}
+{% materialization incremental_by_bucket, adapter='clickhouse' %}
+    {% set view = this.incorporate(type='view') %}
+    {% set upstream = upstream_of(model) %}
+    {% set prefix = '_' ~ this.identifier ~ '__' %}
+    {% set version = prefix ~ definition_hash(sql ~ config.require('order_by'), upstream) %}
+    {% set rows = this.incorporate(path={'identifier': version ~ '_rows'}) %}
+    {% set commits = this.incorporate(path={'identifier': version ~ '_commits'}) %}
+
+    {{ run_hooks(pre_hooks) }}
+    {% do create_bucket_tables(rows, commits, sql) %}
+    {% set buckets = plan_changed_buckets(commits, upstream) %}
+    {% if buckets %}
+        {% do build_buckets(rows, commits, sql, buckets) %}
+    {% endif %}
+
+    {% call statement('main') %}
+        create or replace view {{ view }} as
+        select * except build_id from {{ rows }}
+        where ({{ bucket_of_row() }}, build_id) in (select bucket, max(build_id) from {{ commits }} group by bucket)
+    {% endcall %}
+    {{ log(this.identifier ~ ': rebuilt ' ~ buckets | length ~ ' buckets', info=true) }}
+
+    {% do delete_beaten_builds(rows, commits) %}
+    {% do drop_other_versions(prefix, version) %}
+    {{ run_hooks(post_hooks) }}
+    {{ return({'relations': [view]}) }}
+{% endmaterialization %}

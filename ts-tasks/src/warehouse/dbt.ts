@@ -1,0 +1,94 @@
+import { readdir, readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { fingerprint } from '../support/digest.js'
+import { IncompleteError, UsageError } from '../support/errors.js'
+import { lock } from '../support/lock.js'
+import { log } from '../support/log.js'
+import { packagePath } from '../support/paths.js'
+import { pythonEnvironment } from '../support/python.js'
+import { startTethered } from '../support/tether.js'
+import { COMMITS, existingTables } from './schema.js'
+import type { Warehouse } from './warehouse.js'
+
+const PROJECT = packagePath('dbt')
+const MARKER = 'analytics._transformed'
+/** Unit tests check the SQL, not the data, so they belong to development. */
+const BUILD = ['build', '--exclude-resource-type', 'unit_test']
+
+async function runDbt(warehouse: Warehouse, home: string, args: string[], stdout: 1 | 2): Promise<void> {
+  const { url, username, password } = warehouse.server
+  const { protocol, hostname, port } = new URL(url)
+  const isSecure = protocol === 'https:'
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(ETH_)?RPC_URL$|^CLICKHOUSE_|^AWS_/.test(name),
+  )
+  const env = {
+    ...Object.fromEntries(inherited),
+    CLICKHOUSE_HOST: hostname,
+    CLICKHOUSE_PORT: port || (isSecure ? '443' : '80'),
+    CLICKHOUSE_SECURE: String(isSecure),
+    CLICKHOUSE_USER: username,
+    // dbt hides variables with this prefix in all that it prints.
+    DBT_ENV_SECRET_CLICKHOUSE_PASSWORD: password,
+    DBT_PROJECT_DIR: PROJECT,
+    DBT_PROFILES_DIR: PROJECT,
+    DBT_TARGET_PATH: join(home, 'dbt', 'target'),
+    DBT_LOG_PATH: join(home, 'dbt', 'logs'),
+    DBT_USE_COLORS: String(Boolean((stdout === 1 ? process.stdout : process.stderr).isTTY)),
+    DBT_SEND_ANONYMOUS_USAGE_STATS: 'false',
+    DO_NOT_TRACK: '1',
+    ...(warehouse.isEmbedded && { no_proxy: hostname }),
+  }
+  const dbt = join(await pythonEnvironment('runtime'), 'dbt')
+  const code = await startTethered(dbt, args, { env, outputs: [stdout, 2] }).exitCode
+  if (code === 0) return
+  // dbt exits with 2 when it cannot even start, which without --quiet means that the user's arguments are at fault.
+  const Failure = code === 2 && !args.includes('--quiet') ? UsageError : IncompleteError
+  throw new Failure(`dbt ${args[0]} failed. Its messages are above, and its log is in ${env.DBT_LOG_PATH}.`)
+}
+
+async function projectFiles(): Promise<string[]> {
+  const names = (await readdir(PROJECT, { recursive: true })).filter((name) =>
+    /^(?!target|logs).*\.(sql|yml|csv)$/.test(name),
+  )
+  return Promise.all(names.sort().map(async (name) => name + (await readFile(join(PROJECT, name), 'utf8'))))
+}
+
+async function definitions(warehouse: Warehouse, database: string): Promise<unknown> {
+  return warehouse.rows(`SELECT name, create_table_query, if(engine = 'View', '', toString(uuid)) AS id FROM system.tables
+    WHERE database = '${database}' AND concat(database, '.', name) != '${MARKER}' ORDER BY name`)
+}
+
+/** Everything that the models are a function of. */
+const inputs = async (warehouse: Warehouse) => [
+  await projectFiles(),
+  await definitions(warehouse, 'eth_raw'),
+  await warehouse.rows(
+    `SELECT count() AS commits, groupBitXor(cityHash64(dataset, bucket, load_id)) AS ids FROM ${COMMITS}`,
+  ),
+]
+
+/** The marker's comment names the inputs and the outputs of the last whole build. */
+async function buildIfChanged(warehouse: Warehouse, home: string): Promise<void> {
+  const before = await inputs(warehouse)
+  const state = async () => fingerprint([before, await definitions(warehouse, 'analytics')])
+  const marked = `SELECT 1 FROM system.tables WHERE concat(database, '.', name) = '${MARKER}' AND comment = '${await state()}'`
+  if ((await warehouse.rows(marked)).length > 0) return log('The models are up to date')
+  log('Building and testing the models with dbt')
+  await runDbt(warehouse, home, [...BUILD, '--quiet'], 2)
+  await warehouse.execute(`CREATE OR REPLACE VIEW ${MARKER} AS (SELECT 1) COMMENT '${await state()}'`)
+}
+
+/** With no `args`, builds and tests the models if anything has changed. Otherwise passes them to dbt. */
+export async function transform(warehouse: Warehouse, home: string, args?: string[]): Promise<void> {
+  if (!(await existingTables(warehouse)).has('eth_raw.tokens')) {
+    throw new IncompleteError('The warehouse has not been loaded. Use "ethlake load" or "ethlake run" first.')
+  }
+  // Two dbt processes would overwrite each other's files in the target folder.
+  await using _ = await lock(join(home, 'dbt', 'dbt.lock'), {
+    onWait: () => log('Waiting for another command to finish with dbt'),
+  })
+  if (!args) return await buildIfChanged(warehouse, home)
+  const namesCommand = args[0] !== undefined && !args[0].startsWith('-')
+  await runDbt(warehouse, home, namesCommand ? args : [...BUILD, ...args], namesCommand ? 1 : 2)
+}
