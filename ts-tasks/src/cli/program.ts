@@ -1,0 +1,76 @@
+/** Each command's code is loaded only when it runs, which keeps `--help` quick. */
+import { readFileSync } from 'node:fs'
+import { Command, Option } from 'commander'
+import { log } from '../support/log.js'
+import { packagePath } from '../support/paths.js'
+import { withExtractOptions } from './extract-options.js'
+import { blocksOption, demoOption, parseDate, withPacing } from './options.js'
+
+const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'))
+
+export const program = new Command('ethlake')
+  .description(description)
+  .version(version)
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: (text) => log(`${text.trim().replace(/^error/, 'Error')}. See --help.`) })
+
+const withRunOptions = (command: Command) =>
+  withPacing(
+    command
+      .addOption(blocksOption().conflicts('from'))
+      .addOption(
+        new Option('--from <date>', 'start at this UTC date, such as 2024-01-31').argParser(parseDate),
+      ),
+  )
+
+withRunOptions(program.command('run'))
+  .description('extract, load and transform the project, up to the last final block')
+  .action(async (flags) => (await import('./commands/run.js')).runCommand(flags))
+
+program
+  .command('demo')
+  .description('run against a local chain with made-up WBTC activity, in a data folder of its own')
+  .action(async () => (await import('./commands/demo.js')).demoCommand())
+
+withRunOptions(program.command('start', { hidden: true }))
+  .description('what "npm start" does: run, or the demo when there is no RPC_URL')
+  .action(async (flags) => (await import('./commands/start.js')).startCommand(flags))
+
+withExtractOptions(program.command('extract'))
+  .description('copy datasets to the lake, with the flags of cryo')
+  .argument(
+    '[datasets...]',
+    "blocks, transactions, receipts, logs, erc20_transfers, traces (default: the project's)",
+  )
+  .action(async (names, flags) => (await import('./commands/extract.js')).extractCommand(names, flags))
+
+program
+  .command('load')
+  .description('make the eth_raw database equal to the lake')
+  .addOption(demoOption())
+  .action(async (flags) => (await import('./commands/load.js')).loadCommand(flags))
+
+program
+  .command('transform')
+  .description('build and test the dbt models')
+  .argument('[dbt arguments...]', 'flags for "dbt build", or another dbt command')
+  .addOption(demoOption())
+  .allowUnknownOption()
+  .passThroughOptions()
+  .action(async (args, flags) => (await import('./commands/transform.js')).transformCommand(args, flags))
+
+program
+  .command('query')
+  .description('run SQL on the warehouse')
+  .argument('<sql>', 'one statement')
+  .option('--format <name>', 'a ClickHouse format (default: PrettyCompact on a terminal, else TabSeparated)')
+  .addOption(demoOption())
+  .action(async (sql, flags) => (await import('./commands/query.js')).queryCommand(sql, flags))
+
+program
+  .command('status')
+  .description('show coverage, gaps, checks passed and lag')
+  .option('--json', 'print it as JSON')
+  .addOption(demoOption())
+  .action(async (flags) => (await import('./commands/status.js')).statusCommand(flags))
