@@ -21,5 +21,5 @@ for (const file of readdirSync(SOURCES).filter((name) => name.endsWith('.sol')))
   for (const { formattedMessage } of errors) console.error(formattedMessage)
   if (errors.length > 0) process.exit(1)
   const { abi, evm } = contracts[file][name]
-  writeFileSync(`dist/devnet/${name}.json`, JSON.stringify({ abi, code: `0x${evm.deployedBytecode.object}` }))
+  writeFileSync(`dist/${name}.json`, JSON.stringify({ abi, code: `0x${evm.deployedBytecode.object}` }))
 }

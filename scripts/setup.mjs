@@ -40,7 +40,7 @@ const sources = readdirSync('ts-tasks/src', { recursive: true, encoding: 'utf8' 
   .filter((path) => statSync(path).isFile())
   .sort()
 const build =
-  packages + fingerprint([...sources, 'tsconfig.json', 'tsconfig.build.json', 'scripts/compile-contracts.ts'])
+  packages + fingerprint([...sources, 'tsconfig.json', 'scripts/bundle.ts', 'scripts/compile-contracts.ts'])
 if (!isCurrent(buildStamp, build)) {
   console.error('Building ethlake')
   rmSync('dist', { recursive: true, force: true })

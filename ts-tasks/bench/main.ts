@@ -32,7 +32,7 @@ const { values: flags } = parseArgs({
 
 const python = join(await pythonEnvironment('bench'), 'python')
 await pythonEnvironment('runtime')
-const ethlake = [process.execPath, packagePath('dist/cli/main.js')]
+const ethlake = [process.execPath, packagePath('dist/ethlake.js')]
 const duckdb = await (await DuckDBInstance.create()).connect()
 
 async function measure(command: string[], cwd: string, rpcUrl: string): Promise<Usage> {

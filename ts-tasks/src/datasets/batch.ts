@@ -1,6 +1,7 @@
 /** Rows as column buffers in Arrow's layout. Values are checked as they are copied. */
 import { BadReplyError } from '../support/errors.js'
 import type { Column, ColumnType } from './dataset.js'
+import { decodeHex, isPrefixed, Span, toNumber } from './hex.js'
 
 export interface ColumnBuffers {
   values: Uint8Array | Uint32Array | BigUint64Array | Float32Array | Float64Array
@@ -17,40 +18,6 @@ export interface Batch {
 
 /** Fills buffers from values, skipping nulls, and calls `refuse` on the first that does not fit. */
 type Builder = (values: unknown[], refuse: (value: unknown) => never) => ColumnBuffers
-
-const NOT_HEX = 0x100
-const NIBBLES = new Uint16Array(0x10000).fill(NOT_HEX)
-for (const digit of '0123456789abcdefABCDEF') NIBBLES[digit.charCodeAt(0)] = Number.parseInt(digit, 16)
-
-const isPrefixed = (value: unknown): value is string =>
-  typeof value === 'string' && value.charCodeAt(0) === 48 && value.charCodeAt(1) === 120
-
-/** Writes the digits of `hex` so that they end at `end`. Gives false if any is not hex. */
-function copyHex(hex: string, into: Uint8Array, end: number): boolean {
-  let seen = 0
-  let at = end - ((hex.length - 1) >> 1)
-  let i = 2
-  if (hex.length & 1) into[at++] = seen = NIBBLES[hex.charCodeAt(i++)] as number
-  for (; i < hex.length; i += 2) {
-    const byte = ((NIBBLES[hex.charCodeAt(i)] as number) << 4) | (NIBBLES[hex.charCodeAt(i + 1)] as number)
-    seen |= byte
-    into[at++] = byte
-  }
-  return seen < NOT_HEX
-}
-
-/** A quantity as a number, or NaN. It is exact up to 2^53. */
-export function toNumber(value: unknown): number {
-  if (typeof value === 'number') return Number.isSafeInteger(value) && value >= 0 ? value : Number.NaN
-  if (!isPrefixed(value) || value.length === 2) return Number.NaN
-  let result = 0
-  for (let i = 2; i < value.length; i++) {
-    const nibble = NIBBLES[value.charCodeAt(i)] as number
-    if (nibble === NOT_HEX) return Number.NaN
-    result = result * 16 + nibble
-  }
-  return Number.isSafeInteger(result) ? result : Number(value)
-}
 
 const u32: Builder = (values, refuse) => {
   const numbers = new Uint32Array(values.length)
@@ -108,24 +75,42 @@ const text: Builder = (values, refuse) => {
   return bytes.length === end ? { values: bytes, offsets } : refuse('text that is not Unicode')
 }
 
-/** `lengthOf` gives a value's length in bytes, or undefined if it cannot be one of this type. */
+/** `isValid` checks the length of a value's text. */
 const binary =
-  (lengthOf: (hex: string) => number | undefined): Builder =>
+  (isValid: (length: number) => boolean): Builder =>
   (values, refuse) => {
     const offsets = new Int32Array(values.length + 1)
     let end = 0
     for (let i = 0; i < values.length; i++) {
       const value = values[i]
-      if (value != null) end += (isPrefixed(value) ? lengthOf(value) : undefined) ?? refuse(value)
+      const isText = typeof value === 'string' || value instanceof Span
+      if (value != null) end += isText && isValid(value.length) ? value.length / 2 - 1 : refuse(value)
       offsets[i + 1] = end
     }
     const bytes = new Uint8Array(end)
     for (let i = 0; i < values.length; i++) {
-      const value = values[i] as string | null | undefined
-      if (value != null && !copyHex(value, bytes, offsets[i + 1] as number)) refuse(value)
+      const value = values[i] as string | Span | null | undefined
+      const from = offsets[i] as number
+      if (value == null) continue
+      // Block hashes and addresses come in long runs.
+      if (i > 0 && value === values[i - 1]) bytes.copyWithin(from, offsets[i - 1] as number, from)
+      else if (!decodeHex(value, bytes, from, offsets[i + 1] as number)) refuse(value)
     }
     return { values: bytes, offsets }
   }
+
+const word = binary((length) => length === 66)
+
+/** A quantity has no leading zeros, so it is padded first. */
+const u256: Builder = (values, refuse) =>
+  word(
+    values.map((value) =>
+      isPrefixed(value) && value.length > 2 && value.length < 66
+        ? `0x${value.slice(2).padStart(64, '0')}`
+        : value,
+    ),
+    refuse,
+  )
 
 const BUILDERS: Record<ColumnType, Builder> = {
   u32,
@@ -134,10 +119,10 @@ const BUILDERS: Record<ColumnType, Builder> = {
   f64: float(Float64Array),
   bool: (values) => ({ values: bitmap(values, (value) => value === true) }),
   text,
-  bytes: binary((hex) => (hex.length % 2 === 0 ? hex.length / 2 - 1 : undefined)),
-  address: binary((hex) => (hex.length === 42 ? 20 : undefined)),
-  hash: binary((hex) => (hex.length === 66 ? 32 : undefined)),
-  u256: binary((hex) => (hex.length > 2 && hex.length <= 66 ? 32 : undefined)),
+  bytes: binary((length) => length >= 2 && length % 2 === 0),
+  address: binary((length) => length === 42),
+  hash: word,
+  u256,
 }
 
 export function buildColumn({ name, type }: Pick<Column, 'name' | 'type'>, values: unknown[]): ColumnBuffers {

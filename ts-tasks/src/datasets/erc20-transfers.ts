@@ -1,12 +1,13 @@
 import { column, type LogDataset, u256Columns } from './dataset.js'
+import type { Span } from './hex.js'
 import { logContext, logPosition } from './logs.js'
 import type { Hex, RpcLog } from './replies.js'
 
 const WORD_LENGTH = 66
 
 /** Some contracts leave other bytes in a topic's padding, so only the low 20 count. */
-const addressIn = (topic: Hex | undefined) =>
-  topic?.length === WORD_LENGTH ? `0x${topic.slice(-40)}` : topic
+const addressIn = (topic: Hex | Span | undefined) =>
+  topic?.length === WORD_LENGTH ? `0x${topic.toString().slice(-40)}` : topic
 
 export const erc20Transfers: LogDataset = {
   name: 'erc20_transfers',
@@ -22,7 +23,7 @@ export const erc20Transfers: LogDataset = {
     column('erc20', 'address', 'The token', (log) => log.address),
     column('from_address', 'address', 'Sender', (log) => addressIn(log.topics[1])),
     column('to_address', 'address', 'Receiver', (log) => addressIn(log.topics[2])),
-    ...u256Columns('value', "Amount in the token's smallest unit", (log: RpcLog) => log.data),
+    ...u256Columns('value', "Amount in the token's smallest unit", (log: RpcLog) => log.data.toString()),
     ...logContext,
   ],
 }

@@ -39,7 +39,7 @@ export function logMatcher(filter: Filter): (log: RpcLog) => boolean {
   )
   return (log) =>
     conditions.every(({ topic, allowed }) => {
-      const value = (topic < 0 ? log.address : log.topics[topic]) ?? ''
+      const value = (topic < 0 ? log.address : log.topics[topic])?.toString() ?? ''
       return allowed.has(value) || allowed.has(value.toLowerCase())
     })
 }

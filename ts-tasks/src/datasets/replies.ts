@@ -1,17 +1,20 @@
 /** What nodes send. These types are hopes: the column builders and `verify` check each value that they use. */
 
+import type { Span } from './hex.js'
+
 export type Hex = string
 /** Hex by the standard, though some nodes send a JSON number. */
 export type Quantity = string | number
 
+/** From JSON.parse every value is a string. From `scanLogs`, the long ones are spans. */
 export interface RpcLog {
   address: Hex
-  topics: Hex[]
-  data: Hex
+  topics: (Hex | Span)[]
+  data: Hex | Span
   blockNumber: Quantity
   blockHash: Hex
   blockTimestamp?: Quantity | null
-  transactionHash: Hex
+  transactionHash: Hex | Span
   transactionIndex: Quantity
   logIndex: Quantity
   removed?: boolean

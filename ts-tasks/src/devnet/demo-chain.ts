@@ -17,7 +17,7 @@ const FEES = {
 
 async function play(anvil: Anvil): Promise<void> {
   const token: { abi: Abi; code: string } = JSON.parse(
-    await readFile(packagePath('dist/devnet/DemoToken.json'), 'utf8'),
+    await readFile(packagePath('dist/DemoToken.json'), 'utf8'),
   )
   const addresses = await anvil.call<string[]>('eth_accounts')
   await anvil.call('anvil_setCode', WBTC.address, token.code)

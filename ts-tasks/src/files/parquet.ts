@@ -1,8 +1,10 @@
 import * as arrow from 'apache-arrow'
-import * as wasm from 'parquet-wasm/node'
 import { type Batch, buildBatch, type ColumnBuffers } from '../datasets/batch.js'
 import type { Column, ColumnType } from '../datasets/dataset.js'
 import { type Blocks, search } from '../support/intervals.js'
+
+// Importing this large CommonJS file would make every worker parse it twice.
+import wasm = require('parquet-wasm/node')
 
 const ARROW_TYPES: Record<ColumnType, arrow.DataType> = {
   u32: new arrow.Uint32(),
@@ -21,16 +23,20 @@ const ARROW_TYPES: Record<ColumnType, arrow.DataType> = {
 const ROW_GROUP = { rows: 128 * 1024, bytes: 16 << 20 }
 /** What readers skip row groups by. Statistics on hashes would cost time and prune nothing. */
 const PRUNED_BY = ['block_number', 'block_timestamp', 'timestamp']
+/** Long values full of zeros. On hashes and numbers, zstd takes twice LZ4's time and saves little. */
+const WORTH_ZSTD: ColumnType[] = ['bytes', 'text', 'u256']
 
-function writerProperties(): wasm.WriterProperties {
+function writerProperties(columns: Column[]): wasm.WriterProperties {
   let builder = new wasm.WriterPropertiesBuilder()
-    .setCompression(wasm.Compression.ZSTD)
+    .setCompression(wasm.Compression.LZ4_RAW)
     .setDictionaryEnabled(false)
     .setStatisticsEnabled(wasm.EnabledStatistics.None)
     .setMaxRowGroupSize(ROW_GROUP.rows)
     .setMaxRowGroupBytes(ROW_GROUP.bytes)
   for (const name of PRUNED_BY)
     builder = builder.setColumnStatisticsEnabled(name, wasm.EnabledStatistics.Chunk)
+  for (const { name } of columns.filter(({ type }) => WORTH_ZSTD.includes(type)))
+    builder = builder.setColumnCompression(name, wasm.Compression.ZSTD)
   return builder.build()
 }
 
@@ -61,9 +67,10 @@ function batchesOf(table: wasm.Table): wasm.RecordBatch[] {
 
 async function* encode(
   batches: AsyncIterable<wasm.RecordBatch> | Iterable<wasm.RecordBatch>,
+  columns: Column[],
 ): AsyncGenerator<Uint8Array> {
   const input = (ReadableStream as unknown as { from(source: typeof batches): ReadableStream }).from(batches)
-  yield* await wasm.transformParquetStream(input, writerProperties())
+  yield* await wasm.transformParquetStream(input, writerProperties(columns))
 }
 
 export function encodeParquet(batches: AsyncIterable<Batch>, columns: Column[]): AsyncGenerator<Uint8Array> {
@@ -76,7 +83,7 @@ export function encodeParquet(batches: AsyncIterable<Batch>, columns: Column[]):
     // The writer takes its schema from the first batch, so an empty file needs one too.
     if (rows === 0) yield* toWasm(buildBatch(columns, [], 0), columns)
   }
-  return encode(converted())
+  return encode(converted(), columns)
 }
 
 export function readColumn(file: Uint8Array, name: string): unknown[] | undefined {
@@ -100,5 +107,5 @@ export function excerptParquet(file: Uint8Array, blockNumbers: number[], blocks:
     if (runs.length === 0) yield* toWasm(buildBatch(columns, [], 0), columns)
     for (const run of runs) yield* batchesOf(wasm.readParquet(file, run))
   }
-  return { rows: runs.reduce((rows, { limit }) => rows + limit, 0), bytes: encode(batches()) }
+  return { rows: runs.reduce((rows, { limit }) => rows + limit, 0), bytes: encode(batches(), columns) }
 }

@@ -1,9 +1,8 @@
-import { createWriteStream } from 'node:fs'
+import { closeSync, openSync, writeFileSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { pipeline } from 'node:stream/promises'
 import type { Batch } from '../datasets/batch.js'
 import { columnsOf, type Layout } from '../datasets/layout.js'
-import { digestFile, type FileDigest } from '../support/digest.js'
+import { digest, type FileDigest } from '../support/digest.js'
 import type { Blocks } from '../support/intervals.js'
 import { asHexColumn, sorted, toHex } from './cells.js'
 import { encodeParquet, excerptParquet, readColumn } from './parquet.js'
@@ -22,8 +21,13 @@ function encode(unsorted: AsyncIterable<Batch>, layout: Layout): AsyncIterable<U
 }
 
 async function save(content: AsyncIterable<Uint8Array | string>, path: string): Promise<FileDigest> {
-  await pipeline(content, createWriteStream(path, { highWaterMark: 1 << 20 }))
-  return digestFile(path)
+  // This is a worker thread, where writing in place is quicker than handing each piece to yet another thread.
+  const file = openSync(path, 'wx')
+  try {
+    return await digest(content, (piece) => writeFileSync(file, piece))
+  } finally {
+    closeSync(file)
+  }
 }
 
 /** Streams batches into a file, so that memory does not grow with the file. */

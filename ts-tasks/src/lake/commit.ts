@@ -5,7 +5,9 @@
  */
 import pMap from 'p-map'
 import { filterName } from '../datasets/filter.js'
-import { overlaps, subtract, union } from '../support/intervals.js'
+import { groupBy } from '../support/collections.js'
+import { type Blocks, search, subtract } from '../support/intervals.js'
+import { blocksIn } from './coverage.js'
 import { FORMAT_VERSION, type Index, indexDocument, type Manifest, parseDocument } from './documents.js'
 import type { Store } from './store.js'
 
@@ -40,21 +42,37 @@ async function carryOut(store: Store, { manifests, pending }: Index): Promise<In
   }
 }
 
-function decide({ manifests: before }: Index, changes: Change[]): { index: Index; winners: Change[] } {
-  const winners: Change[] = []
-  const replaced = new Set<Manifest>()
-  const added: Manifest[] = []
-  for (const change of changes) {
-    const blocks = union(change.manifests.flatMap((manifest) => manifest.blocks))
-    const folder = filterName(change.manifests[0].filter)
-    const isRival = (other: Manifest) => overlaps(other.blocks, blocks) && filterName(other.filter) === folder
-    const rivals = before.filter(isRival)
-    const givesWay = (rival: Manifest) => change.replaces && subtract(rival.blocks, blocks).length === 0
-    if (added.some(isRival) || !rivals.every(givesWay)) continue
-    winners.push(change)
-    added.push(...change.manifests)
-    for (const rival of rivals) replaced.add(rival)
+/** Finds the manifests that share a block with others in their folder, without comparing every pair. */
+function rivalsAmong(manifests: Manifest[]): (folder: string, blocks: Blocks) => Manifest[] {
+  const folders = new Map(
+    [...groupBy(manifests, ({ filter }) => filterName(filter))].map(([folder, files]) => {
+      const owned = files.flatMap((owner) => owner.blocks.map((interval) => ({ interval, owner })))
+      owned.sort((a, b) => a.interval[0] - b.interval[0])
+      return [folder, { owned, intervals: owned.map(({ interval }) => interval) }]
+    }),
+  )
+  return (folder, blocks) => {
+    const { owned = [], intervals = [] } = folders.get(folder) ?? {}
+    return blocks.flatMap(([first, last]) =>
+      owned
+        .slice(search(intervals, first), search(intervals, last) + 1)
+        .flatMap(({ interval, owner }) => (interval[0] <= last ? [owner] : [])),
+    )
   }
+}
+
+/** The changes come from one job, so they never overlap one another. */
+function decide({ manifests: before }: Index, changes: Change[]): { index: Index; winners: Change[] } {
+  const rivalsOf = rivalsAmong(before)
+  const replaced = new Set<Manifest>()
+  const winners = changes.filter(({ manifests, replaces }) => {
+    const blocks = blocksIn(manifests)
+    const rivals = new Set(rivalsOf(filterName(manifests[0].filter), blocks))
+    if ([...rivals].some((rival) => !replaces || subtract(rival.blocks, blocks).length > 0)) return false
+    for (const rival of rivals) replaced.add(rival)
+    return true
+  })
+  const added = winners.flatMap(({ manifests }) => manifests)
   const inUse = new Set([...before.filter((manifest) => !replaced.has(manifest)), ...added].flatMap(keysOf))
   const pending = {
     add: added,
@@ -73,26 +91,29 @@ export async function settle(store: Store, key: string): Promise<void> {
   })
 }
 
-/** Gives the changes that won. The staged files of the others are deleted. */
-export async function commit(store: Store, key: string, changes: Change[]): Promise<Change[]> {
+/** Gives the changes that won, and the size of the index. The staged files of the others are deleted. */
+export async function commit(
+  store: Store,
+  key: string,
+  changes: Change[],
+): Promise<{ winners: Set<Change>; manifests: number }> {
   let winners: Change[] = []
+  let manifests = 0
   await store.update(key, async (text) => {
     const settled = await carryOut(store, parseIndex(store, key, text))
+    manifests = settled.manifests.length
     // A write whose reply was lost is retried though it went through, and then its files are already in place.
-    const landed = (manifest: Manifest) =>
-      settled.manifests.some((other) => identity(other) === identity(manifest))
-    if (winners.length > 0 && winners.every(({ manifests }) => manifests.every(landed)))
-      return JSON.stringify(settled)
+    const recorded = new Set(winners.length > 0 ? settled.manifests.map(identity) : [])
+    const hasLanded = (change: Change) =>
+      change.manifests.every((manifest) => recorded.has(identity(manifest)))
+    if (winners.length > 0 && winners.every(hasLanded)) return JSON.stringify(settled)
     const decision = decide(settled, changes)
     winners = decision.winners
     return JSON.stringify(decision.index)
   })
   await settle(store, key)
-  const losers = changes.filter((change) => !winners.includes(change))
-  await pMap(
-    losers.flatMap(({ moves }) => moves),
-    ({ from }) => store.remove(from),
-    { concurrency: PARALLEL_MOVES },
-  )
-  return winners
+  const won = new Set(winners)
+  const lost = changes.filter((change) => !won.has(change)).flatMap(({ moves }) => moves)
+  await pMap(lost, ({ from }) => store.remove(from), { concurrency: PARALLEL_MOVES })
+  return { winners: won, manifests }
 }

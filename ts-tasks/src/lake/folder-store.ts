@@ -1,5 +1,5 @@
-import { existsSync, statSync } from 'node:fs'
-import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises'
+import { existsSync, mkdirSync, statSync } from 'node:fs'
+import { open, readdir, readFile, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { ifMissing } from '../support/errors.js'
@@ -25,17 +25,17 @@ export class FolderStore implements Store {
   ): Promise<void> {
     await using _ = await lock(join(this.location, '_locks', `${key.replaceAll('/', '-')}.lock`))
     const next = await change(await this.read(key))
-    if (next !== undefined) await writeFileAtomic(await this.#prepare(key), next)
+    if (next !== undefined) await writeFileAtomic(this.#prepare(key), next)
   }
 
   async put(key: string, path: string): Promise<void> {
     const file = await open(path, 'r+')
     await file.sync().finally(() => file.close())
-    await rename(path, await this.#prepare(key))
+    await rename(path, this.#prepare(key))
   }
 
   async move(from: string, to: string): Promise<void> {
-    await rename(join(this.location, from), await this.#prepare(to)).catch(ifMissing)
+    await rename(join(this.location, from), this.#prepare(to)).catch(ifMissing)
   }
 
   remove(key: string): Promise<void> {
@@ -55,9 +55,9 @@ export class FolderStore implements Store {
     return existsSync(path) ? { path, [Symbol.asyncDispose]: async () => {} } : undefined
   }
 
-  async #prepare(key: string): Promise<string> {
+  #prepare(key: string): string {
     const path = join(this.location, key)
-    await mkdir(dirname(path), { recursive: true })
+    mkdirSync(dirname(path), { recursive: true })
     return path
   }
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
 import pMap from 'p-map'
 import PQueue from 'p-queue'
 import type { Settings } from '../config/settings.js'
@@ -13,6 +14,8 @@ import { INDEXES, indexKey, lakeFolder, RECORD, STAGING } from './names.js'
 import { type LocalFile, openStore, type Store } from './store.js'
 
 const PARALLEL_READS = 16
+/** A commit rewrites its whole index, so a larger index is rewritten less often, for more files at a time. */
+const REST_MS_PER_MANIFEST = 0.2
 /** No live writer keeps a staged file for this long. */
 const ABANDONED_AFTER_MS = 24 * 3600_000
 
@@ -20,7 +23,8 @@ export type Chain = Pick<LakeRecord, 'chainId' | 'genesisHash'>
 
 export class Lake {
   readonly #commits = new PQueue({ concurrency: 1 })
-  readonly #gathering = new Map<string, { changes: Change[]; winners: Promise<Change[]> }>()
+  readonly #gathering = new Map<string, { changes: Change[]; winners: Promise<Set<Change>> }>()
+  #restUntil = 0
 
   constructor(readonly store: Store) {}
 
@@ -94,29 +98,34 @@ export class Lake {
     )
   }
 
-  /** Moves finished local files into the lake. Gives false if another writer had their blocks first. */
-  async add(manifests: Change['manifests'], paths: Map<string, string>, replaces: boolean): Promise<boolean> {
-    const stage = async ([to, path]: [string, string]) => {
+  /** Takes over finished local files, given by their final keys. No reader sees them until they are committed. */
+  stage(paths: Map<string, string>): Promise<Change['moves']> {
+    const stageOne = async ([to, path]: [string, string]) => {
       const from = `${STAGING}${randomUUID()}.tmp`
       await this.store.put(from, path)
       return { from, to }
     }
-    const change = { manifests, replaces, moves: await pMap(paths, stage, { concurrency: 2 }) }
-    const key = indexKey(manifests[0].dataset, extent(manifests[0].blocks)[0])
+    return pMap(paths, stageOne, { concurrency: 2 })
+  }
 
-    // Files that finish while a commit is under way share the next one.
+  /** Gives false if another writer had the blocks first. Changes that come while a commit is under way share the next. */
+  async commit(change: Change): Promise<boolean> {
+    const key = indexKey(change.manifests[0].dataset, extent(change.manifests[0].blocks)[0])
     let group = this.#gathering.get(key)
     if (group) group.changes.push(change)
     else {
       const changes = [change]
-      const commitGroup = () => {
+      const commitGroup = async () => {
+        await sleep(Math.max(0, this.#restUntil - Date.now()))
         this.#gathering.delete(key)
-        return commit(this.store, key, changes)
+        const { winners, manifests } = await commit(this.store, key, changes)
+        this.#restUntil = Date.now() + manifests * REST_MS_PER_MANIFEST
+        return winners
       }
-      group = { changes, winners: Promise.resolve().then(() => this.#commits.add(commitGroup)) }
+      group = { changes, winners: this.#commits.add(commitGroup) }
       this.#gathering.set(key, group)
     }
-    return (await group.winners).includes(change)
+    return (await group.winners).has(change)
   }
 
   /** Deletes what killed writers left behind. Pending commits must have been settled. */

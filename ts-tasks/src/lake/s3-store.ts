@@ -99,7 +99,7 @@ export class S3Store implements Store {
     return this.#explained(`read ${key}`, async () => {
       const object = await this.#get(key)
       if (!object) return undefined
-      const path = await scratchPath(this)
+      const path = scratchPath(this)
       await pipeline(object.Body as Readable, createWriteStream(path))
       return { path, [Symbol.asyncDispose]: () => rm(path, { force: true }) }
     })

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir } from 'node:fs/promises'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Settings } from '../config/settings.js'
 import { FolderStore } from './folder-store.js'
@@ -40,7 +40,7 @@ export async function openStore({ lake, home }: Pick<Settings, 'lake' | 'home'>)
   return new S3Store(lake.bucket, lake.prefix, join(home, 'scratch'))
 }
 
-export async function scratchPath(store: Store): Promise<string> {
-  await mkdir(store.scratch, { recursive: true })
+export function scratchPath(store: Store): string {
+  mkdirSync(store.scratch, { recursive: true })
   return join(store.scratch, `${randomUUID()}.tmp`)
 }

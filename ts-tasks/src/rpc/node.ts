@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events'
-import { toNumber } from '../datasets/batch.js'
+import { toNumber } from '../datasets/hex.js'
 import { type RpcBlock, toQuantity } from '../datasets/replies.js'
 import { sum } from '../support/collections.js'
 import { IncompleteError, messageOf, UsageError } from '../support/errors.js'

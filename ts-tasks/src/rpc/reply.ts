@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer'
 import pRetry from 'p-retry'
 import { BadReplyError } from '../support/errors.js'
 import type { Request } from './endpoint.js'
@@ -11,7 +12,9 @@ export interface Sender {
 export function resultOf<T>(body: Uint8Array): T | null {
   let reply: { result?: T | null } | null
   try {
-    reply = JSON.parse(Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString())
+    // Latin-1 is a plain copy, and several times quicker than UTF-8.
+    const encoding = isAscii(body) ? 'latin1' : 'utf8'
+    reply = JSON.parse(Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString(encoding))
   } catch (cause) {
     throw new BadReplyError('the reply is not complete JSON', { cause })
   }

@@ -1,27 +1,31 @@
-import { awaitedLater } from './errors.js'
-
 /** Work under way, weighed so that its producer can be held back. */
 export class Backlog {
-  readonly #items: { work: Promise<unknown>; weight: number }[] = []
+  readonly #running = new Set<Promise<void>>()
+  readonly #failures: unknown[] = []
   #weight = 0
 
   constructor(private readonly limit: number) {}
 
-  /** Waits for the oldest work until the rest is within the limit. Throws if that work failed. */
+  /** Waits until the backlog is within its limit. Throws once any of the work has failed. */
   async add(work: Promise<unknown>, weight = 1): Promise<void> {
-    this.#items.push({ work: awaitedLater(work), weight })
+    const ended = work
+      .catch((error) => this.#failures.push(error))
+      .then(() => {
+        this.#weight -= weight
+        this.#running.delete(ended)
+      })
+    this.#running.add(ended)
     this.#weight += weight
-    while (this.#weight > this.limit) {
-      const oldest = this.#items.shift()
-      this.#weight -= oldest?.weight ?? 0
-      await oldest?.work
-    }
+    while (this.#weight > this.limit) await this.#running.values().next().value
+    this.#throwFailure()
   }
 
-  /** Waits for all the work, and then throws the first failure. */
   async finish(): Promise<void> {
-    const all = this.#items.splice(0).map(({ work }) => work)
-    await Promise.allSettled(all)
-    await Promise.all(all)
+    await Promise.all(this.#running)
+    this.#throwFailure()
+  }
+
+  #throwFailure(): void {
+    if (this.#failures.length > 0) throw this.#failures[0]
   }
 }

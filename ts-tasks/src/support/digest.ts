@@ -10,12 +10,20 @@ export interface FileDigest {
   sha256: string
 }
 
-export async function digestFile(path: string): Promise<FileDigest> {
+/** `each` sees every piece on the way. */
+export async function digest(
+  content: AsyncIterable<Uint8Array | string>,
+  each?: (piece: Uint8Array | string) => void,
+): Promise<FileDigest> {
   const hash = createHash('sha256')
   let bytes = 0
-  for await (const piece of createReadStream(path, { highWaterMark: 1 << 20 })) {
+  for await (const piece of content) {
+    each?.(piece)
     hash.update(piece)
-    bytes += piece.length
+    bytes += Buffer.byteLength(piece)
   }
   return { bytes, sha256: hash.digest('hex') }
 }
+
+export const digestFile = (path: string): Promise<FileDigest> =>
+  digest(createReadStream(path, { highWaterMark: 1 << 18 }))

@@ -1,4 +1,4 @@
-import { toNumber } from '../datasets/batch.js'
+import { toNumber } from '../datasets/hex.js'
 import { hashOf, type RpcBlock, type RpcReceipt, type RpcTrace } from '../datasets/replies.js'
 import { BadReplyError } from '../support/errors.js'
 

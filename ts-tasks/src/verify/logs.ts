@@ -1,5 +1,5 @@
-import { toNumber } from '../datasets/batch.js'
 import { type Filter, logMatcher } from '../datasets/filter.js'
+import { toNumber } from '../datasets/hex.js'
 import type { RpcLog } from '../datasets/replies.js'
 import { BadReplyError } from '../support/errors.js'
 import { describe, type Interval } from '../support/intervals.js'
@@ -20,11 +20,7 @@ export const mayBeCutOff = (logCount: number): boolean =>
 
 const indexOf = (log: RpcLog) => toNumber(log.logIndex)
 
-const isSameLog = (a: RpcLog, b: RpcLog) =>
-  a.transactionHash === b.transactionHash &&
-  a.address === b.address &&
-  a.data === b.data &&
-  `${a.topics}` === `${b.topics}`
+const contentOf = (log: RpcLog) => `${log.transactionHash} ${log.address} ${log.topics} ${log.data}`
 
 function inOrderOnce({ number, logs }: BlockLogs): RpcLog[] {
   if (logs.every((log, i) => i === 0 || indexOf(log) > indexOf(logs[i - 1] as RpcLog))) return logs
@@ -33,7 +29,7 @@ function inOrderOnce({ number, logs }: BlockLogs): RpcLog[] {
     .filter((log, i) => {
       const previous = logs[i - 1]
       if (!previous || indexOf(previous) !== indexOf(log)) return true
-      if (isSameLog(previous, log)) return false
+      if (contentOf(previous) === contentOf(log)) return false
       throw new BadReplyError(`block ${number} has two different logs at index ${indexOf(log)}`)
     })
 }

@@ -22,7 +22,7 @@ async function startSupervisor(folder: string, python: string, serverLock: numbe
   const log = await open(embeddedFiles(folder).log, 'w')
   // It outlives this command, so it gets none of its secrets. It inherits the lock, so no second one can start.
   const env = { PATH: process.env.PATH, HOME: process.env.HOME, TZ: 'UTC' }
-  const args = [packagePath('dist/warehouse/supervisor.js'), folder, python]
+  const args = [packagePath('dist/supervisor.js'), folder, python]
   spawn(process.execPath, args, {
     cwd: folder,
     env,

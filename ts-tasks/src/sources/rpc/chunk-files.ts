@@ -1,5 +1,6 @@
 import { appendFile, copyFile, rm } from 'node:fs/promises'
 import type { Batch } from '../../datasets/batch.js'
+import type { Change } from '../../lake/commit.js'
 import { FORMAT_VERSION, type Manifest } from '../../lake/documents.js'
 import type { Lake } from '../../lake/lake.js'
 import { fileName, rangeInName, rawKey } from '../../lake/names.js'
@@ -15,25 +16,25 @@ export interface Destination {
   chainId: number
 }
 
+type Evidence = Pick<Manifest, 'lastBlockHash' | 'checks'>
 type Output = Job['outputs'][number] & { path: string; writer: FileWriter; rows: number }
 
-/** One chunk's files, from the first batch to their commit. */
+/** One chunk's files, from the first batch until they are ready to commit. */
 export class ChunkFiles {
-  private constructor(
+  private readonly outputs: Output[]
+  private readonly rawPath: string
+
+  constructor(
     private readonly destination: Destination,
     private readonly job: Job,
     private readonly blocks: Blocks,
-    private readonly outputs: Output[],
-    private readonly rawPath: string,
-  ) {}
-
-  static async open(destination: Destination, job: Job, blocks: Blocks): Promise<ChunkFiles> {
+  ) {
     const { lake, workers } = destination
-    const outputs = job.outputs.map(async (output) => {
-      const path = await scratchPath(lake.store)
+    this.rawPath = scratchPath(lake.store)
+    this.outputs = job.outputs.map((output) => {
+      const path = scratchPath(lake.store)
       return { ...output, path, writer: workers.openFile(output.layout, path), rows: 0 }
     })
-    return new ChunkFiles(destination, job, blocks, await Promise.all(outputs), await scratchPath(lake.store))
   }
 
   /** One batch for each output. Resolves once they are encoded. */
@@ -50,11 +51,11 @@ export class ChunkFiles {
     return appendFile(this.rawPath, compressed)
   }
 
-  /** Gives false if another process stored some of these blocks first. */
-  async commit(evidence: Pick<Manifest, 'lastBlockHash' | 'checks'>): Promise<boolean> {
+  /** Stores exports, and stages lake files. Gives the changes that are left to commit. */
+  async finish(evidence: Promise<Evidence>): Promise<Change[]> {
     try {
-      const outcomes = await Promise.all(this.outputs.map((output) => this.#commit(output, evidence)))
-      return outcomes.every(Boolean)
+      const known = await evidence
+      return (await Promise.all(this.outputs.map((output) => this.#finish(output, known)))).flat()
     } catch (error) {
       await this.discard()
       throw error
@@ -69,24 +70,21 @@ export class ChunkFiles {
       await rm(path, { force: true })
   }
 
-  async #commit(
-    { layout, folder, path, writer, rows }: Output,
-    evidence: Pick<Manifest, 'lastBlockHash' | 'checks'>,
-  ) {
+  async #finish({ layout, folder, path, writer, rows }: Output, evidence: Evidence): Promise<Change[]> {
     const { lake, chainId } = this.destination
     const { blocks, job } = this
     const file = { key: folder + fileName(chainId, layout, blocks), ...(await writer.end()) }
     const paths = new Map([[file.key, path]])
     let raw: Manifest['raw']
     if (job.raw) {
-      const copy = await scratchPath(lake.store)
+      const copy = scratchPath(lake.store)
       await copyFile(this.rawPath, copy)
       raw = { key: rawKey(file.key), ...(await digestFile(copy)) }
       paths.set(raw.key, copy)
     }
     if (layout.isExport) {
       for (const [key, local] of paths) await lake.store.put(key, local)
-      return true
+      return []
     }
     const { dataset } = layout
     const manifest = {
@@ -101,7 +99,7 @@ export class ChunkFiles {
       source: 'rpc',
       ...evidence,
     } as const
-    return lake.add([manifest], paths, job.replaces)
+    return [{ manifests: [manifest], moves: await lake.stage(paths), replaces: job.replaces }]
   }
 }
 

@@ -12,6 +12,7 @@ import type {
   RpcTrace,
   RpcTracedTransaction,
 } from '../../datasets/replies.js'
+import { scanLogs } from '../../datasets/scan-logs.js'
 import { fromCallTracer } from '../../datasets/trace-formats.js'
 import { resultOf } from '../../rpc/reply.js'
 import { BadReplyError } from '../../support/errors.js'
@@ -97,7 +98,7 @@ function readLogs({ reply, filter, chainId }: LogsTask): RpcLog[] {
       .receipts.flatMap(({ logs }) => logs)
       .filter(logMatcher(filter))
   }
-  const logs = listIn<RpcLog>(reply, 'logs')
+  const logs = scanLogs(reply)
   if (mayBeCutOff(logs.length))
     throw new BadReplyError(`the reply has exactly ${logs.length} logs, so it may have been cut off`)
   return logs

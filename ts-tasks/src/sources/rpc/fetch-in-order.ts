@@ -26,7 +26,7 @@ interface Slot<T> {
 }
 
 /** Bytes that may be on their way or waiting to be taken. */
-const BUDGET_BYTES = 64 << 20
+const BUDGET_BYTES = 48 << 20
 const SMALLEST_CHARGE = 64 << 10
 const ATTEMPTS_AT_ONE_BLOCK = 5
 /** Few requests go out until some have succeeded, since the first range size may be far too large. */

@@ -24,7 +24,7 @@ async function split(
       return {
         blocks,
         key,
-        path: await scratchPath(lake.store),
+        path: scratchPath(lake.store),
         lastBlockHash: (await fetchHeader(node.at(last), last)).hash,
       }
     }),
@@ -34,7 +34,8 @@ async function split(
     const { rows, ...digest } = written[i] as (typeof written)[number]
     return { ...manifest, blocks, lastBlockHash, rows, file: { key, ...digest } }
   })
-  await lake.add(manifests as [Manifest], new Map(pieces.map(({ key, path }) => [key, path])), true)
+  const moves = await lake.stage(new Map(pieces.map(({ key, path }) => [key, path])))
+  await lake.commit({ manifests: manifests as [Manifest], moves, replaces: true })
 }
 
 /**

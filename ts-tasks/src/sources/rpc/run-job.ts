@@ -30,7 +30,8 @@ export interface JobContext extends Destination {
 }
 
 const UNENCODED_BYTES = 32 << 20
-const UNCOMMITTED_CHUNKS = 48
+const UNSTAGED_CHUNKS = 32
+const UNCOMMITTED_CHUNKS = 20_000
 
 const REMEDIES = {
   throttled: 'Run again later, or lower --requests-per-second',
@@ -66,21 +67,26 @@ export async function runJob(job: Job, context: JobContext): Promise<boolean> {
   const { node, progress } = context
   if (job.replaces) await makeRoom(context, node, job)
   const reader = sliceReader(job, context)
-  const [encoding, committing] = [new Backlog(UNENCODED_BYTES), new Backlog(UNCOMMITTED_CHUNKS)]
+  const encoding = new Backlog(UNENCODED_BYTES)
+  const staging = new Backlog(UNSTAGED_CHUNKS)
+  const committing = new Backlog(UNCOMMITTED_CHUNKS)
   const stored = new Set<Blocks>()
   let wonAll = true
 
-  async function commit(files: ChunkFiles, chunk: Blocks, { last, lastHash }: Part) {
+  async function finish(files: ChunkFiles, chunk: Blocks, { last, lastHash }: Part) {
     // Where no log gave the last block's hash, its header also shows that the node has that block.
-    const lastBlockHash =
-      lastHash ??
-      (
-        await fetchHeader(node.at(last), last).catch((error) =>
-          files.discard().then(() => Promise.reject(error)),
-        )
-      ).hash
-    if (!(await files.commit({ lastBlockHash, checks: reader.checks }))) wonAll = false
-    stored.add(chunk)
+    const evidence = async () => ({
+      lastBlockHash: lastHash ?? (await fetchHeader(node.at(last), last)).hash,
+      checks: reader.checks,
+    })
+    const staged = files.finish(evidence())
+    const committed = staged.then(async (changes) => {
+      if ((await Promise.all(changes.map((change) => context.lake.commit(change)))).includes(false))
+        wonAll = false
+      stored.add(chunk)
+    })
+    await committing.add(committed)
+    await staging.add(staged)
   }
 
   async function writeAll() {
@@ -93,14 +99,14 @@ export async function runJob(job: Job, context: JobContext): Promise<boolean> {
         previous = headers?.at(-1)
         for (const part of parts) {
           const chunk = open?.chunk ?? (chunks.next().value as Blocks)
-          const files = open?.files ?? (await ChunkFiles.open(context, job, chunk))
+          const files = open?.files ?? new ChunkFiles(context, job, chunk)
           open = { chunk, files }
           if (raw) await files.keepRaw(raw)
           const bytes = bytesIn([part])
           await encoding.add(files.write(part.batches), bytes)
           if (part.last < extent(chunk)[1]) continue
           open = undefined
-          await committing.add(commit(files, chunk, part))
+          await finish(files, chunk, part)
         }
         progress.advance(count([range]), sum(parts.flatMap(({ batches }) => batches.map(({ rows }) => rows))))
       }

@@ -25,7 +25,7 @@ export class Workers implements AsyncDisposable {
   constructor() {
     const threads = Math.min(availableParallelism(), MOST_THREADS)
     this.#pool = new Piscina({
-      filename: packagePath('dist/sources/rpc/worker.js'),
+      filename: packagePath('dist/worker.js'),
       minThreads: threads,
       maxThreads: threads,
       // A file's writer waits for batches most of the time, and its thread must go on decoding meanwhile.
