@@ -44,7 +44,8 @@ transfers_from_both as (
 project_transfers as (
     select * from transfers_from_both
     where token_address in (select tokens.token_address from tokens)
-    limit 1 by block_number, log_index
+    -- A transfer that is in both datasets is the same in both, so either copy will do.
+    limit 1 by block_number, log_index -- noqa: AM09
 )
 
 select

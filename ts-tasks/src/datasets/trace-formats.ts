@@ -1,4 +1,4 @@
-/** Turns geth's callTracer frames into the items that `trace_block` gives for the same block. */
+/** Gives a block's traces one form, whether they came from `trace_block` or from geth's callTracer. */
 import { BadReplyError } from '../support/errors.js'
 import {
   hashOf,
@@ -38,16 +38,32 @@ function highestPrecompile(block: RpcBlock, chainId: number): number {
   return Number(block.number) >= MAINNET.byzantiumBlock ? 8 : 4
 }
 
-/** `trace_block` leaves out inner calls to precompiles, unless they send ether. */
-function hiddenCalls(block: RpcBlock, chainId: number): (frame: RpcCallFrame) => boolean {
+/** Most nodes leave inner calls to precompiles out of `trace_block`, unless they send ether. This does so for all. */
+export function withoutPrecompileCalls(traces: RpcTrace[], block: RpcBlock, chainId: number): RpcTrace[] {
   const highest = highestPrecompile(block, chainId)
   const hasP256 = Boolean(block.requestsHash) && Number(block.timestamp) >= MAINNET.osakaTime
-  return (frame) => {
-    if (!frame.to?.startsWith('0x0000000000000000') || !/CALL/i.test(frame.type)) return false
-    const address = Number(frame.to)
+  const isHidden = ({ type, action, traceAddress, subtraces }: RpcTrace) => {
+    if (type !== 'call' || traceAddress.length === 0 || subtraces > 0 || !action.to?.startsWith('0x00000000'))
+      return false
+    const address = Number(action.to)
     const isPrecompile = (address >= 1 && address <= highest) || (hasP256 && address === P256_VERIFY)
-    return isPrecompile && Number(frame.value ?? 0) === 0
+    return isPrecompile && Number(action.value ?? 0) === 0
   }
+  if (!traces.some(isHidden)) return traces
+
+  const ancestors: RpcTrace[] = []
+  return traces.flatMap((trace) => {
+    if (isHidden(trace)) return []
+    const depth = trace.traceAddress.length
+    const parent = ancestors[depth - 1]
+    const kept = {
+      ...trace,
+      subtraces: 0,
+      traceAddress: parent ? [...parent.traceAddress, parent.subtraces++] : [],
+    }
+    ancestors[depth] = kept
+    return kept
+  })
 }
 
 function describeFrame(frame: RpcCallFrame, value: Quantity): Pick<RpcTrace, 'type' | 'action' | 'result'> {
@@ -64,8 +80,7 @@ function describeFrame(frame: RpcCallFrame, value: Quantity): Pick<RpcTrace, 'ty
   return { type: 'call', action: { from, to, value, gas, input, callType: type }, result: callResult }
 }
 
-export function fromCallTracer(traced: RpcTracedTransaction[], block: RpcBlock, chainId: number): RpcTrace[] {
-  const isHidden = hiddenCalls(block, chainId)
+export function fromCallTracer(traced: RpcTracedTransaction[], block: RpcBlock): RpcTrace[] {
   const traces: RpcTrace[] = []
   traced.forEach(({ txHash, result, error }, transactionPosition) => {
     if (!result)
@@ -75,7 +90,7 @@ export function fromCallTracer(traced: RpcTracedTransaction[], block: RpcBlock, 
     const visit = (frame: RpcCallFrame, traceAddress: number[], parentValue: Quantity) => {
       // Older geth omits the value that a delegate call inherits.
       const value = frame.value ?? (/^DELEGATECALL$/i.test(frame.type) ? parentValue : 0)
-      const children = frame.calls?.filter((child) => !isHidden(child)) ?? []
+      const children = frame.calls ?? []
       const { type, action, result } = describeFrame(frame, value)
       const subtraces = children.length
       traces.push({

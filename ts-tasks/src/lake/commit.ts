@@ -99,6 +99,7 @@ export async function commit(
 ): Promise<{ winners: Set<Change>; manifests: number }> {
   let winners: Change[] = []
   let manifests = 0
+  let isRepeat = false
   await store.update(key, async (text) => {
     const settled = await carryOut(store, parseIndex(store, key, text))
     manifests = settled.manifests.length
@@ -106,14 +107,16 @@ export async function commit(
     const recorded = new Set(winners.length > 0 ? settled.manifests.map(identity) : [])
     const hasLanded = (change: Change) =>
       change.manifests.every((manifest) => recorded.has(identity(manifest)))
-    if (winners.length > 0 && winners.every(hasLanded)) return JSON.stringify(settled)
+    isRepeat = winners.length > 0 && winners.every(hasLanded)
+    if (isRepeat) return JSON.stringify(settled)
     const decision = decide(settled, changes)
     winners = decision.winners
     return JSON.stringify(decision.index)
   })
   await settle(store, key)
   const won = new Set(winners)
-  const lost = changes.filter((change) => !won.has(change)).flatMap(({ moves }) => moves)
+  // What looked like our own write may have been another writer's identical file, and then ours is left over too.
+  const lost = changes.filter((change) => isRepeat || !won.has(change)).flatMap(({ moves }) => moves)
   await pMap(lost, ({ from }) => store.remove(from), { concurrency: PARALLEL_MOVES })
   return { winners: won, manifests }
 }

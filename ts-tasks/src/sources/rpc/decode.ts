@@ -13,7 +13,7 @@ import type {
   RpcTracedTransaction,
 } from '../../datasets/replies.js'
 import { scanLogs } from '../../datasets/scan-logs.js'
-import { fromCallTracer } from '../../datasets/trace-formats.js'
+import { fromCallTracer, withoutPrecompileCalls } from '../../datasets/trace-formats.js'
 import { resultOf } from '../../rpc/reply.js'
 import { BadReplyError } from '../../support/errors.js'
 import type { Interval } from '../../support/intervals.js'
@@ -83,11 +83,12 @@ function readBlock(replies: BlockReplies, chainId: number): BlockBundle {
   if (replies.traces) {
     const { format, body } = replies.traces
     const what = `traces for block ${replies.number}`
-    bundle.traces =
+    const traces =
       format === 'callTracer'
-        ? fromCallTracer(listIn<RpcTracedTransaction>(body, what), block, chainId)
+        ? fromCallTracer(listIn<RpcTracedTransaction>(body, what), block)
         : listIn<RpcTrace>(body, what)
-    checkTraces(block, bundle.traces)
+    checkTraces(block, traces)
+    bundle.traces = withoutPrecompileCalls(traces, block, chainId)
   }
   return bundle
 }

@@ -2,7 +2,7 @@ import { bytesOf } from '../../datasets/batch.js'
 import { RpcError } from '../../rpc/failure.js'
 import { fetchHeader, type Node } from '../../rpc/node.js'
 import { Backlog } from '../../support/backlog.js'
-import { sum } from '../../support/collections.js'
+import { groupBy, sum } from '../../support/collections.js'
 import { BadReplyError, IncompleteError } from '../../support/errors.js'
 import {
   type Blocks,
@@ -30,6 +30,8 @@ export interface JobContext extends Destination {
 }
 
 const UNENCODED_BYTES = 32 << 20
+/** Each chunk's share of a reply takes memory even when it has no rows. */
+const [CHUNKS_PER_REQUEST, BYTES_PER_PART] = [1000, 16 << 10]
 const UNSTAGED_CHUNKS = 32
 const UNCOMMITTED_CHUNKS = 20_000
 
@@ -41,7 +43,8 @@ const REMEDIES = {
   refused: 'Use a node that has these blocks and methods',
 }
 
-const bytesIn = (parts: Part[]) => sum(parts.flatMap(({ batches }) => batches.map(bytesOf)))
+const bytesIn = (parts: Part[]) =>
+  parts.length * BYTES_PER_PART + sum(parts.flatMap(({ batches }) => batches.map(bytesOf)))
 
 /** A request may span many chunks, so its range is cut where they end. */
 function sectionsOf([first, last]: Interval, chunkExtents: Blocks): Interval[] {
@@ -52,7 +55,9 @@ function sectionsOf([first, last]: Interval, chunkExtents: Blocks): Interval[] {
 function slicesOf(job: Job, reader: SliceReader, node: Node) {
   const extents = job.chunks.map(extent)
   // A raw file holds only its own chunk's replies, so then no request may span two.
-  const ranges = job.raw ? job.chunks.flat() : union(job.chunks.flat())
+  const perRange = job.raw ? 1 : CHUNKS_PER_REQUEST
+  const groups = groupBy(job.chunks.entries(), ([i]) => Math.floor(i / perRange))
+  const ranges = [...groups.values()].flatMap((group) => union(group.flatMap(([, chunk]) => chunk)))
   async function fetch(range: Interval) {
     const recorder = job.raw ? recording(node.at(range[1])) : undefined
     const slice = await reader.read(recorder ?? node.at(range[1]), range, sectionsOf(range, extents))
