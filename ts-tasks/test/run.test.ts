@@ -1,0 +1,246 @@
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { encodeAbiParameters, formatUnits, stringToHex } from 'viem'
+import { expect, test } from 'vitest'
+import { packagePath } from '../src/support/paths.js'
+import {
+  flowsIn,
+  holder,
+  logsIn,
+  makeChain,
+  OTHER,
+  sentTotals,
+  TRANSFER,
+  timeOf,
+  transfer,
+  usualLogs,
+  WBTC,
+  word,
+} from './support/chain.js'
+import { replayNode } from './support/replay-node.js'
+import { startClickHouse } from './support/servers.js'
+import { rangesOf, workspace } from './support/workspace.js'
+
+const blocks = makeChain({ count: 10_000, logsOf: (block) => (block % 100 < 2 ? usualLogs(block) : []) })
+const rebuilt = ({ stderr }) => Number(/rebuilt (\d+) bucket/.exec(stderr)[1])
+const rangesAsked = (node) =>
+  node
+    .callsOf('eth_getLogs')
+    .map(({ range }) => range)
+    .sort((a, b) => a[0] - b[0])
+
+const answeringMetadata = (symbol, decimals) => (call) =>
+  call.method === 'eth_call'
+    ? { result: call.params[0].data === '0x95d89b41' ? symbol : word(decimals) }
+    : undefined
+
+test('run starts 7,200 blocks back, goes on, fills gaps, and takes in older blocks', async () => {
+  using node = await replayNode(blocks, { finalized: 9199 })
+  const space = workspace({ RPC_URL: node.url })
+  await space.run('run')
+  expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 2000, 9199)))
+
+  node.calls = []
+  expect((await space.run('run')).stderr).toContain('The models are up to date')
+  expect(rangesAsked(node)).toEqual([])
+
+  node.finalized = 9999
+  rmSync(join(space.lake, space.files()[1]))
+  expect(await space.status()).toMatchObject({
+    wanted: [[2000, 9199]],
+    gaps: [{ blocks: [[3000, 3999]] }],
+    node: { final: 9999, lag: 800 },
+  })
+  await space.run('run')
+  expect(rangesAsked(node)).toEqual([
+    [3000, 3999],
+    [9200, 9999],
+  ])
+
+  await space.run(`run --from ${new Date((timeOf(700) - 5) * 1000).toISOString().replace('.000', '')}`)
+  expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 700)))
+  await space.run('extract logs -b 0:50')
+  expect(await space.status()).toMatchObject({
+    wanted: [[700, 9999]],
+    gaps: [],
+    warehouse: { bucketsToLoad: 1 },
+  })
+  expect((await space.run('status')).stdout).toMatch(
+    /Wanted +700 to 9999\n(.|\n)*Gaps +none\nWarehouse +1 bucket to load/,
+  )
+})
+
+test('a failed run keeps its range wanted, and the next one finishes it', async () => {
+  const failing = ({ range }) => (range?.[1] >= 9602 ? { status: 402, body: 'Payment Required' } : undefined)
+  using node = await replayNode(blocks, { intercept: failing })
+  const space = workspace({ RPC_URL: node.url })
+  expect(
+    (await space.attempt('run -b 9002:9900 -c 300 --inner-request-size 300 --max-concurrent-requests 1'))
+      .exitCode,
+  ).toBe(1)
+  expect((await space.status()).gaps).toMatchObject([{ blocks: [[9602, 9899]] }])
+  node.intercept = undefined
+  await space.run('run')
+  expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 9002)))
+})
+
+test('the model rebuilds only changed buckets: later, earlier, emptied, or all when its SQL changes', async () => {
+  await using clickhouse = await startClickHouse()
+  using node = await replayNode(blocks)
+  const space = workspace({ RPC_URL: node.url, ...clickhouse.settings })
+  const step = async (extract, dbt = '') => {
+    if (extract) await space.run(`extract ${extract}`)
+    await space.run('load')
+    return rebuilt(await space.run(`transform ${dbt}`.trim()))
+  }
+  expect(await step('logs -b 5000:8000')).toBe(3)
+  const index = join(space.lake, '_index/logs/00000000.json')
+  const backup = readFileSync(index)
+  expect(await step('logs -b 500:1500 8000:8100')).toBe(3)
+  expect(await flowsIn(space)).toEqual(
+    sentTotals([...logsIn(blocks, 500, 1499), ...logsIn(blocks, 5000, 8099)]),
+  )
+
+  // A lake restored from a backup has less than the warehouse does.
+  writeFileSync(index, backup)
+  expect(await step('erc20_transfers -b 4000:6000')).toBe(5)
+  const expected = sentTotals(logsIn(blocks, 4000, 7999))
+  expect(await flowsIn(space)).toEqual(expected)
+  expect(await step()).toBe(0)
+  expect(await step(undefined, '--full-refresh')).toBe(7)
+  expect(await flowsIn(space)).toEqual(expected)
+
+  const project = join(space.folder, 'edited')
+  cpSync(packagePath('dbt'), project, { recursive: true })
+  const staging = join(project, 'models/staging/stg_erc20_transfers.sql')
+  writeFileSync(staging, `${readFileSync(staging, 'utf8')} where transfers.block_number >= 4500`)
+  expect(await step(undefined, `--project-dir ${project}`)).toBe(7)
+  expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 4500, 7999)))
+  expect(
+    await space.value(
+      "SELECT count() FROM system.tables WHERE database = 'analytics' AND name LIKE '%_rows'",
+    ),
+  ).toBe('1')
+})
+
+test('a token added later is fetched alone, and one taken out leaves the marts', async () => {
+  const symbol = `O'Brien\\"; DROP--{{ x }}`
+  using node = await replayNode(blocks, {
+    intercept: answeringMetadata(encodeAbiParameters([{ type: 'string' }], [symbol]), 6),
+  })
+  const space = workspace({ RPC_URL: node.url })
+  await space.run('run -b 9000:9500')
+  space.write('ethlake.yaml', `tokens:\n  - WBTC\n  - address: ${OTHER}\n    start_block: 9_200\n`)
+  node.calls = []
+  expect((await space.run('run')).stdout).toContain(
+    `Top ${symbol} senders on network_1337, blocks 9200 to 9999`,
+  )
+  const asked = node.callsOf('eth_getLogs').map(({ params, range }) => [params[0].address, range])
+  expect(asked).toEqual(
+    expect.arrayContaining([
+      [OTHER, [9200, 9499]],
+      [
+        [OTHER, WBTC],
+        [9500, 9999],
+      ],
+    ]),
+  )
+  expect(asked).toHaveLength(2)
+  const totals = async () =>
+    space.query(
+      "SELECT token, from_address, sum(amount) AS total FROM analytics.raw_ethereum_logs WHERE token != 'WBTC' GROUP BY ALL ORDER BY ALL",
+    )
+  const expected = Object.entries(sentTotals(logsIn(blocks, 9200), OTHER, 6)).sort()
+  expect(await totals()).toEqual(
+    expected.map(([from_address, total]) => ({ token: symbol, from_address, total })),
+  )
+  expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 9000)))
+
+  space.write('ethlake.yaml', 'datasets: [blocks]\n')
+  await space.run('run -b 9990:')
+  expect(await totals()).toEqual([])
+  expect(rangesOf(space.files(/blocks.*parquet/))).toEqual([[9990, 9999]])
+  expect(await space.value('SELECT count() FROM eth_raw.blocks')).toBe('10')
+})
+
+test('amounts are exact or null at any size and any decimals, and NFTs are not amounts', async () => {
+  const edges = [
+    0n,
+    1n,
+    10n ** 60n - 1n,
+    10n ** 60n,
+    10n ** 76n - 1n,
+    10n ** 76n,
+    2n ** 255n,
+    2n ** 256n - 1n,
+  ]
+  const sized = fc.integer({ min: 1, max: 256 }).chain((bits) => fc.bigInt(0n, 2n ** BigInt(bits) - 1n))
+  const amounts = [...edges, ...fc.sample(sized, { seed: 7, numRuns: 300 })]
+  const decimalsOf = { [WBTC]: 8, [OTHER]: 24, [holder(50)]: 0 }
+  const nft = { address: WBTC, topics: [TRANSFER, word(holder(3)), word(holder(2)), word(77)], data: '0x' }
+  const logs = Object.keys(decimalsOf).flatMap((token) =>
+    amounts.map((amount) => transfer(token, holder(1), holder(2), amount)),
+  )
+  const wrapping = Array(9).fill(transfer(WBTC, holder(4), holder(2), 10n ** 60n - 1n))
+  using node = await replayNode(
+    makeChain({
+      count: 2,
+      logsOf: (block) => (block === 0 ? logs : [nft, { ...nft, data: word(5) }, ...wrapping]),
+    }),
+    {
+      intercept: answeringMetadata(stringToHex('MKR', { size: 32 }), 24),
+    },
+  )
+  const space = workspace({ RPC_URL: node.url })
+  space.write(
+    'ethlake.yaml',
+    `tokens: [WBTC, ${OTHER}, {address: ${holder(50)}, symbol: WHOLE, decimals: 0}]`,
+  )
+  await space.run('run')
+
+  const rows = await space.query(
+    'SELECT token, amount_raw, amount FROM analytics.raw_ethereum_logs WHERE block_number = 0 ORDER BY log_index',
+  )
+  const expected = logs.map(({ address, data }) => ({
+    token: { 8: 'WBTC', 24: 'MKR', 0: 'WHOLE' }[decimalsOf[address]],
+    amount_raw: `${BigInt(data)}`,
+    // 24 of the 76 digits come after the point.
+    amount:
+      BigInt(data) < 10n ** BigInt(52 + decimalsOf[address])
+        ? formatUnits(BigInt(data), decimalsOf[address])
+        : null,
+  }))
+  expect(rows).toEqual(expected)
+  expect(await flowsIn(space)).toEqual({ [holder(1)]: null, [holder(4)]: null })
+})
+
+test.each([
+  [
+    'has no code',
+    ({ method }) => (method === 'eth_getCode' ? { result: '0x' } : undefined),
+    'has no code on chain 1337',
+  ],
+  ['has no symbol', answeringMetadata('0x', 8), 'Give its symbol in ethlake.yaml'],
+  ['calls itself WBTC', answeringMetadata(stringToHex('WBTC', { size: 32 }), 8), 'are both called "WBTC"'],
+])('a token that %s is refused before anything is written', async (_, intercept, message) => {
+  using node = await replayNode(blocks, { intercept })
+  const space = workspace({ RPC_URL: node.url })
+  space.write('ethlake.yaml', `tokens: [WBTC, ${OTHER}]`)
+  expect(await space.attempt('run')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) })
+  expect(space.files(/./, space.folder)).toEqual(['ethlake.yaml'])
+})
+
+test("WBTC's start block applies to chain 1 only", async () => {
+  const early = makeChain({ first: 6_766_280, count: 10 })
+  for (const [chainId, first] of [
+    [1, 6_766_284],
+    [1337, 6_766_280],
+  ]) {
+    using node = await replayNode(early, { chainId })
+    const space = workspace({ RPC_URL: node.url })
+    await space.run('extract -b 6766280:')
+    expect(rangesOf(space.files())).toEqual([[first, 6_766_289]])
+    expect((await space.status()).wanted).toEqual([])
+  }
+})

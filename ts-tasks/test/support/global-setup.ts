@@ -1,0 +1,19 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { pythonEnvironment } from '../../src/support/python.js'
+import { hasMainnet } from './mainnet.js'
+
+export default async function setup() {
+  await pythonEnvironment('runtime')
+  await pythonEnvironment('dev')
+  if (!hasMainnet) console.warn('Skipping the tests on real blocks, because ../shared/mainnet is absent')
+  const root = await mkdtemp(join(tmpdir(), 'ethlake-test-'))
+  process.env.ETHLAKE_TEST_ROOT = root
+  return async () => {
+    // The last embedded servers linger for a moment.
+    await sleep(5000)
+    await rm(root, { recursive: true, force: true, maxRetries: 5 })
+  }
+}

@@ -1,0 +1,81 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { join } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { S3 } from '@aws-sdk/client-s3'
+import getPort from 'get-port'
+import { request } from 'undici'
+import { vi } from 'vitest'
+import { pythonEnvironment } from '../../src/support/python.js'
+import { startTethered } from '../../src/support/tether.js'
+import { joinEmbedded } from '../../src/warehouse/embedded.js'
+import { tempFolder } from './workspace.js'
+
+export async function serve(handler) {
+  const server = createServer(async (incoming, response) => {
+    // A killed client breaks off its request, which is no fault of the test's.
+    const body = await buffer(incoming).catch(() => undefined)
+    if (body) await handler(incoming, body, response)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    [Symbol.dispose]() {
+      server.close()
+      server.closeAllConnections()
+    },
+  }
+}
+
+/** Passes requests on. `meddle` may change one, and may return 'lose the reply' or 'refuse'. */
+export const startProxy = (target, meddle) =>
+  serve(async (incoming, body, response) => {
+    const {
+      'transfer-encoding': _,
+      'content-length': __,
+      expect: ___,
+      connection: ____,
+      ...headers
+    } = incoming.headers
+    const call = { method: incoming.method, path: incoming.url, body }
+    const fate = await meddle(call)
+    if (fate === 'refuse') return response.destroy()
+    const reply = await request(target + call.path, { method: call.method, headers, body: call.body })
+    const content = await buffer(reply.body)
+    if (fate === 'lose the reply') return response.destroy()
+    return response.writeHead(reply.statusCode, reply.headers).end(content)
+  })
+
+/** moto, with one bucket. */
+export async function startS3() {
+  const port = await getPort({ host: '127.0.0.1' })
+  const moto = join(await pythonEnvironment('dev'), 'moto_server')
+  const server = startTethered(moto, ['-H', '127.0.0.1', '-p', String(port)], {
+    outputs: ['ignore', 'ignore'],
+  })
+  const endpoint = `http://127.0.0.1:${port}`
+  const credentials = { accessKeyId: 'test-key-id', secretAccessKey: 'test-secret-key' }
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true'
+  const client = new S3({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true })
+  await vi.waitFor(() => client.createBucket({ Bucket: 'lakes' }), { timeout: 120_000, interval: 200 })
+  return {
+    client,
+    endpoint,
+    settings: (prefix) => ({
+      S3_PATH: `s3://lakes/${prefix}`,
+      AWS_ENDPOINT_URL: endpoint,
+      AWS_ACCESS_KEY_ID: credentials.accessKeyId,
+      AWS_SECRET_ACCESS_KEY: credentials.secretAccessKey,
+    }),
+    keys: async (Prefix) =>
+      ((await client.listObjectsV2({ Bucket: 'lakes', Prefix })).Contents ?? []).map(({ Key }) => Key),
+    [Symbol.asyncDispose]: server[Symbol.asyncDispose],
+  }
+}
+
+/** A ClickHouse of its own, for CLICKHOUSE_URL. */
+export async function startClickHouse() {
+  const lease = await joinEmbedded(tempFolder())
+  const { url, username, password } = lease.server
+  return { ...lease, settings: { CLICKHOUSE_URL: url, CLICKHOUSE_CREDS: `${username}:${password}` } }
+}

@@ -1,0 +1,59 @@
+import { setImmediate as tick } from 'node:timers/promises'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { RpcError } from '../../src/rpc/failure.js'
+import { fetchInOrder } from '../../src/sources/rpc/fetch-in-order.js'
+import { RangeSize } from '../../src/sources/rpc/range-size.js'
+import { count, numbers, union } from '../../src/support/intervals.js'
+
+const MIB = 1 << 20
+
+async function fetchAll(ranges, cap, delayOf = () => 0) {
+  const result = { blocks: [], calls: 0 }
+  async function fetch(range) {
+    result.calls++
+    for (let ticks = delayOf(range); ticks > 0; ticks--) await tick()
+    if (count([range]) > cap) throw new RpcError('refused', 'too wide')
+    return { range, replyBytes: 100, heldBytes: 100 }
+  }
+  const size = new RangeSize({ first: 500, most: 10_000 })
+  for await (const { range } of fetchInOrder(ranges, { size, concurrency: 8, fetch }))
+    result.blocks.push(...numbers(range))
+  return result
+}
+
+test('every block comes once and in order, whatever the cap and the order of replies', async () => {
+  const ranges = fc
+    .array(fc.tuple(fc.nat(3000), fc.nat(300)).map(([first, more]) => [first, first + more]))
+    .map(union)
+  const property = fc.asyncProperty(
+    ranges,
+    fc.integer({ min: 1, max: 400 }),
+    fc.func(fc.nat(4)),
+    async (blocks, cap, delayOf) => {
+      expect((await fetchAll(blocks, cap, delayOf)).blocks).toEqual(blocks.flatMap(numbers))
+    },
+  )
+  await fc.assert(property, { seed: 6, numRuns: 40 })
+})
+
+test.each([10, 100, 2000])(
+  'under a cap of %i blocks, it settles within twice the fewest calls',
+  async (cap) => {
+    expect((await fetchAll([[1, 1000 * cap]], cap)).calls).toBeLessThan(2000)
+  },
+)
+
+test('a slow consumer holds the fetching back by bytes', async () => {
+  let fetched = 0
+  const fetch = async () => ({ replyBytes: 8 * MIB, heldBytes: 8 * MIB, number: ++fetched })
+  const results = fetchInOrder([[1, 1000]], {
+    size: new RangeSize({ first: 1, most: 1 }),
+    concurrency: 100,
+    fetch,
+  })
+  await results.next()
+  for (let i = 0; i < 100; i++) await tick()
+  expect(fetched).toBeGreaterThan(2)
+  expect(fetched).toBeLessThan(12)
+})

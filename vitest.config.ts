@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  test: {
+    include: ['ts-tasks/test/**/*.test.ts'],
+    globalSetup: 'ts-tasks/test/support/global-setup.ts',
+    maxWorkers: 2,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+  },
+})
