@@ -18,8 +18,12 @@
         {% do build_buckets(rows, commits, sql, buckets) %}
     {% endif %}
 
+    {# As in eth_raw, the empty branch makes a query read the commits before the rows. #}
     {% call statement('main') %}
         create or replace view {{ view }} as
+        select * except (build_id, commits_first) from (select count() as commits_first from {{ commits }}) as commits, {{ rows }}
+        where 0
+        union all
         select * except build_id from {{ rows }}
         where ({{ bucket_of_row() }}, build_id) in (select bucket, max(build_id) from {{ commits }} group by bucket)
     {% endcall %}

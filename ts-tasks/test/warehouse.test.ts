@@ -85,6 +85,30 @@ describe('each item is there exactly once', () => {
     },
   )
 
+  test('for a query that begins just before a reload is written', async () => {
+    await using clickhouse = await startClickHouse()
+    const space = workspace({ RPC_URL: node.url, ...clickhouse.settings })
+    await space.run('extract logs -b 0:500')
+    await space.run('load')
+    await space.run('extract logs -b 0:1000')
+    // The real view, with a pause between its reading of the rows and of the commits.
+    const view = await space.value(
+      "SELECT as_select FROM system.tables WHERE database = 'eth_raw' AND name = 'logs'",
+    )
+    const paused = view.replace('WHERE (intDiv(', 'WHERE (SELECT sleep(3)) = 0 AND (intDiv(')
+    expect(paused).not.toBe(view)
+    let counted
+    using proxy = await startProxy(clickhouse.server.url, async (call) => {
+      if (!textOf(call).includes('INSERT INTO eth_raw._logs_loads')) return
+      counted = space.value(`SELECT count() AS paused FROM (${paused})`)
+      const isRunning =
+        "SELECT count() FROM system.processes WHERE startsWith(query, 'SELECT count() AS paused')"
+      await vi.waitFor(async () => expect(await space.value(isRunning)).toBe('1'), 60_000)
+    })
+    await space.run('load', { CLICKHOUSE_URL: proxy.url })
+    expect(await counted).toBe(`${logsIn(blocks, 0, 499).length}`)
+  })
+
   test('when a stale load commits last, and once its rows are deleted', async () => {
     await using clickhouse = await startClickHouse()
     const space = workspace({ RPC_URL: node.url, ...clickhouse.settings })

@@ -74,7 +74,11 @@ export async function ensureSchema(warehouse: Warehouse): Promise<void> {
         ENGINE = MergeTree ORDER BY (${dataset.key.join(', ')}) SETTINGS allow_nullable_key = 1, ${DURABLE}`)
     }
     if (!existing.has(`eth_raw.${dataset.name}`)) {
+      // A query sees each table as it was when first named. The empty branch names the commits before the rows,
+      // or else a load that ended in between would show as a commit with no rows.
       await warehouse.execute(`CREATE VIEW IF NOT EXISTS eth_raw.${dataset.name} AS
+        SELECT ${columnNames(dataset)} FROM (SELECT count() FROM ${COMMITS}) AS commits_first, ${loadsTable(dataset)} WHERE 0
+        UNION ALL
         SELECT ${columnNames(dataset)} FROM ${loadsTable(dataset)} WHERE (${bucketOf}, load_id) IN (${latestLoads(dataset)})`)
     }
   }
