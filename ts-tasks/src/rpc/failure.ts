@@ -1,4 +1,4 @@
-import { IncompleteError } from '../support/errors.js'
+import { BadReplyError, IncompleteError } from '../support/errors.js'
 
 /**
  * - `throttled`: too many requests for now.
@@ -22,6 +22,11 @@ export class RpcError extends IncompleteError {
 export const isRefusal = (error: unknown): error is RpcError =>
   error instanceof RpcError && error.kind === 'refused'
 
+/** Whether asking for less, or by another method, might work. */
+export const mayGoAnotherWay = (error: unknown): error is Error =>
+  error instanceof BadReplyError ||
+  (error instanceof RpcError && (error.kind === 'refused' || error.kind === 'failing'))
+
 /** For `.catch`, on a question that a node may decline. */
 export function ifRefused(error: unknown): undefined {
   if (isRefusal(error)) return undefined
@@ -31,12 +36,17 @@ export function ifRefused(error: unknown): undefined {
 const QUOTA = /daily|monthly|usage limit|quota|payment required/i
 const BAD_KEY = /authenticat|unauthori[sz]ed|api key|invalid project/i
 const RATE = /rate.?limit|request rate|too many (requests|connections)|per second|\/sec|throughput/i
+const NO_METHOD =
+  /\bmethod\b.*(not (allowed|available|found|enabled|supported|whitelisted|exist)|disabled)|unsupported method/i
+const FAULT =
+  /internal (\w+ )?error|timed? ?out|try again|retry later|fulfil|temporar|overload|\bbusy\b|at this time/i
 
 /** Neither the status nor the error code tells these apart across providers, so the words count too. */
 export function classify(status: number, words: string, isJsonRpcError: boolean): FailureKind {
+  if (NO_METHOD.test(words) && isJsonRpcError) return 'refused'
   if (status === 401 || status === 402 || QUOTA.test(words) || BAD_KEY.test(words)) return 'denied'
   if (status === 429 || RATE.test(words)) return 'throttled'
-  if (status >= 500 || status === 408) return 'failing'
+  if (status >= 500 || status === 408 || FAULT.test(words)) return 'failing'
   if (isJsonRpcError || status === 400 || status === 413) return 'refused'
   return status === 200 ? 'failing' : 'denied'
 }

@@ -8,16 +8,17 @@ import { count, numbers, union } from '../../src/support/intervals.js'
 
 const MIB = 1 << 20
 
-async function fetchAll(ranges, cap, delayOf = () => 0) {
+async function fetchAll(ranges, cap, { delayOf = () => 0, isFaulty = () => false, concurrency = 8 } = {}) {
   const result = { blocks: [], calls: 0 }
   async function fetch(range) {
     result.calls++
     for (let ticks = delayOf(range); ticks > 0; ticks--) await tick()
+    if (isFaulty(result.calls)) throw new RpcError('failing', 'bad gateway')
     if (count([range]) > cap) throw new RpcError('refused', 'too wide')
     return { range, replyBytes: 100, heldBytes: 100 }
   }
   const size = new RangeSize({ first: 500, most: 10_000 })
-  for await (const { range } of fetchInOrder(ranges, { size, concurrency: 8, fetch }))
+  for await (const { range } of fetchInOrder(ranges, { size, concurrency, fetch }))
     result.blocks.push(...numbers(range))
   return result
 }
@@ -31,16 +32,32 @@ test('every block comes once and in order, whatever the cap and the order of rep
     fc.integer({ min: 1, max: 400 }),
     fc.func(fc.nat(4)),
     async (blocks, cap, delayOf) => {
-      expect((await fetchAll(blocks, cap, delayOf)).blocks).toEqual(blocks.flatMap(numbers))
+      expect((await fetchAll(blocks, cap, { delayOf })).blocks).toEqual(blocks.flatMap(numbers))
     },
   )
   await fc.assert(property, { seed: 6, numRuns: 40 })
 })
 
 test.each([10, 100, 2000])(
-  'under a cap of %i blocks, it settles within twice the fewest calls',
+  'under a cap of %i blocks, it takes at most a fifth more than the fewest calls',
   async (cap) => {
-    expect((await fetchAll([[1, 1000 * cap]], cap)).calls).toBeLessThan(2000)
+    expect((await fetchAll([[1, 1000 * cap]], cap)).calls).toBeLessThan(1200)
+  },
+)
+
+test.each([
+  [0.5, 1],
+  [0.5, 16],
+  [5, 1],
+  [5, 16],
+])(
+  'faults in %d% of calls, %i at a time, do not shrink the ranges for good',
+  async (percent, concurrency) => {
+    const draws = fc.sample(fc.noBias(fc.nat(999)), { seed: 8, numRuns: 5000 })
+    const isFaulty = (call) => draws[call % draws.length] < 10 * percent
+    const { blocks, calls } = await fetchAll([[1, 200_000]], 100, { isFaulty, concurrency })
+    expect(blocks).toEqual(numbers([1, 200_000]))
+    expect(calls).toBeLessThan(2000 * (1.25 + percent / 5))
   },
 )
 

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { RpcError } from '../../rpc/failure.js'
-import { BadReplyError } from '../../support/errors.js'
+import { mayGoAnotherWay } from '../../rpc/failure.js'
 import { count, type Interval } from '../../support/intervals.js'
-import type { RangeSize } from './range-size.js'
+import type { RangeSize, Trial } from './range-size.js'
 
 export interface Fetched {
   /** What came over the wire. */
@@ -20,6 +19,8 @@ export interface Fetcher<T extends Fetched> {
 interface Slot<T> {
   range: Interval
   attempts: number
+  /** Set once the range has failed: the most blocks that its next request may have. */
+  mostBlocks?: number
   /** Counted against the budget. Zero until the slot starts. */
   bytes: number
   outcome?: { value: T } | { error: unknown }
@@ -31,10 +32,6 @@ const SMALLEST_CHARGE = 64 << 10
 const ATTEMPTS_AT_ONE_BLOCK = 5
 /** Few requests go out until some have succeeded, since the first range size may be far too large. */
 const FIRST_CONCURRENCY = 3
-
-const mayPass = (error: unknown) =>
-  error instanceof BadReplyError ||
-  (error instanceof RpcError && (error.kind === 'refused' || error.kind === 'failing'))
 
 /**
  * Fetches ranges concurrently and yields the results in order. A range that fails goes back in line to be cut
@@ -56,21 +53,21 @@ export async function* fetchInOrder<T extends Fetched>(
     slot.bytes = bytes
   }
 
-  async function run(slot: Slot<T>): Promise<void> {
-    const blocks = count([slot.range])
+  async function run(slot: Slot<T>, trial: Trial): Promise<void> {
+    const { blocks } = trial
     running++
     charge(slot, Math.max(SMALLEST_CHARGE, size.expectedBytes(blocks)))
     try {
       if (slot.attempts > 0) await sleep(125 * 2 ** slot.attempts)
       const value = await fetcher.fetch(slot.range)
       successes++
-      size.succeeded(blocks, value.replyBytes)
+      size.succeeded(trial, value.replyBytes)
       charge(slot, Math.max(SMALLEST_CHARGE, value.heldBytes))
       slot.outcome = { value }
     } catch (error) {
       charge(slot, 0)
-      if (mayPass(error) && blocks > 1) size.failed(blocks)
-      else if (!mayPass(error) || ++slot.attempts >= ATTEMPTS_AT_ONE_BLOCK) slot.outcome = { error }
+      if (mayGoAnotherWay(error) && blocks > 1) slot.mostBlocks = size.failed(trial)
+      else if (!mayGoAnotherWay(error) || ++slot.attempts >= ATTEMPTS_AT_ONE_BLOCK) slot.outcome = { error }
     }
     running--
     launch()
@@ -94,11 +91,12 @@ export async function* fetchInOrder<T extends Fetched>(
       // The first in line always starts, or nothing would ever free the budget.
       if (i > 0 && heldBytes >= BUDGET_BYTES) return
       const [first, last] = slot.range
-      if (last - first >= size.blocks) {
-        slots.splice(i + 1, 0, { range: [first + size.blocks, last], attempts: 0, bytes: 0 })
-        slot.range = [first, first + size.blocks - 1]
+      const trial = size.take(slot.mostBlocks ?? count([slot.range]))
+      if (first + trial.blocks <= last) {
+        slots.splice(i + 1, 0, { range: [first + trial.blocks, last], attempts: 0, bytes: 0 })
+        slot.range = [first, first + trial.blocks - 1]
       }
-      void run(slot)
+      void run(slot, trial)
     }
   }
 
