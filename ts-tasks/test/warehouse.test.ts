@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { lockIfFree } from '../src/support/lock.js'
+import { joinEmbedded } from '../src/warehouse/embedded.js'
 import {
   APPROVAL,
   holder,
@@ -224,6 +225,21 @@ describe('embedded ClickHouse', () => {
     const supervisor = stdout.split('\n').find((line) => line.includes(`supervisor.js ${space.folder}/`))
     process.kill(Number.parseInt(supervisor, 10), 'SIGKILL')
     expect(await space.value('EXISTS DATABASE kept')).toBe(1)
+  })
+
+  test('starts afresh when its folder is deleted while it lingers', async () => {
+    const space = workspace()
+    await space.run(['query', 'CREATE DATABASE dropped'])
+    const { url } = JSON.parse(readFileSync(fileIn(space, 'server.json'), 'utf8'))
+    rmSync(fileIn(space, ''), { recursive: true })
+    await space.run(['query', 'CREATE DATABASE kept'])
+    // The lease keeps the new server up, and must not do that for the old one.
+    await using lease = await joinEmbedded(fileIn(space, ''))
+    await vi.waitFor(() => expect(fetch(url)).rejects.toThrow(), 60_000)
+    expect(JSON.parse(readFileSync(fileIn(space, 'server.json'), 'utf8'))).toEqual(lease.server)
+    expect([await space.value('EXISTS DATABASE dropped'), await space.value('EXISTS DATABASE kept')]).toEqual(
+      [0, 1],
+    )
   })
 
   test('answers nobody who lacks its password', async () => {

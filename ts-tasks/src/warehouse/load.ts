@@ -2,41 +2,19 @@ import pRetry from 'p-retry'
 import type { Project } from '../config/project.js'
 import type { Dataset } from '../datasets/dataset.js'
 import { DATASETS } from '../datasets/index.js'
-import type { LakeRecord, Manifest } from '../lake/documents.js'
+import type { LakeRecord } from '../lake/documents.js'
 import type { Lake } from '../lake/lake.js'
 import { projectTokens } from '../lake/tokens.js'
 import { IncompleteError, UsageError } from '../support/errors.js'
 import { counted, log } from '../support/log.js'
 import { type Bucket, isUnchanged, lakeBuckets, latestCommits, staleBuckets } from './buckets.js'
 import { insertLoad } from './insert.js'
+import { intoLoads } from './into-loads.js'
 import { bucketOf, COMMITS, ensureSchema, existingTables, loadsTable, publishTokens } from './schema.js'
 import { quoted, type Warehouse } from './warehouse.js'
 
-/** A load ends at the first file boundary past these, which bounds its memory, scratch space and lost work. */
-const LOAD_LIMITS = { rows: 4_000_000, bytes: 512 << 20, buckets: 1000 }
 /** A query that started before a commit may still be about to read the rows that it superseded. */
 const GRACE_SECONDS = 60
-
-function intoLoads(buckets: Bucket[]): Bucket[][] {
-  const loads: Bucket[][] = []
-  let current = { buckets: [] as Bucket[], files: new Set<Manifest>(), rows: 0, bytes: 0 }
-  for (const bucket of buckets) {
-    const added = bucket.files.filter((file) => !current.files.has(file))
-    const isFull =
-      added.length > 0 && (current.rows >= LOAD_LIMITS.rows || current.bytes >= LOAD_LIMITS.bytes)
-    if (loads.length === 0 || isFull || current.buckets.length >= LOAD_LIMITS.buckets) {
-      current = { buckets: [], files: new Set(), rows: 0, bytes: 0 }
-      loads.push(current.buckets)
-    }
-    current.buckets.push(bucket)
-    for (const manifest of bucket.files.filter((file) => !current.files.has(file))) {
-      current.files.add(manifest)
-      current.rows += manifest.rows
-      current.bytes += manifest.file.bytes
-    }
-  }
-  return loads
-}
 
 /** Ids rise with time, and go on rising if the server's clock is set back. */
 async function nextLoadId(warehouse: Warehouse): Promise<string> {

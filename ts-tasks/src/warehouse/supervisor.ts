@@ -1,5 +1,6 @@
 /** A detached process that runs embedded ClickHouse until its last client has gone. */
 import { createHash, randomBytes } from 'node:crypto'
+import { fstatSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import getPort from 'get-port'
@@ -72,6 +73,9 @@ while (!(await answers(server))) await sleep(20)
 await writeFileAtomic(files.address, JSON.stringify(server), { mode: 0o600 })
 
 for (let idleMs = 0; ; await sleep(POLL_MS)) {
+  // Once the folder is deleted, any files at these paths are another server's. Exiting ends ours.
+  if (statSync(files.serverLock, { throwIfNoEntry: false })?.ino !== fstatSync(INHERITED_SERVER_LOCK).ino)
+    process.exit(0)
   await using noClients = await lockIfFree(files.clientsLock)
   idleMs = noClients ? idleMs + POLL_MS : 0
   if (idleMs < LINGER_MS) continue
