@@ -17,7 +17,12 @@
     )
 {%- endmacro %}
 
-{# Sums of decimals wrap silently too, so a rough sum decides whether the exact one can be trusted. #}
+{# Sums of decimals wrap silently too, so a rough sum decides whether the exact one can be trusted.
+   A null amount is one that overflowed, and a sum that skipped it would be too low. #}
 {% macro sum_amounts(amount) -%}
-    if(sum(toFloat64({{ amount }})) < 1e{{ 76 - amount_scale() | int }}, sum({{ amount }}), null)
+    if(
+        count({{ amount }}) = count() and sum(toFloat64({{ amount }})) < 1e{{ 76 - amount_scale() | int }},
+        sum({{ amount }}),
+        null
+    )
 {%- endmacro %}

@@ -1,14 +1,32 @@
+import { erc20Transfers } from '../datasets/erc20-transfers.js'
 import { includesFilter } from '../datasets/filter.js'
 import { blocksIn } from '../lake/coverage.js'
+import type { Manifest } from '../lake/documents.js'
 import type { Lake } from '../lake/lake.js'
 import { networkName } from '../lake/names.js'
 import { projectTokens } from '../lake/tokens.js'
-import { describe } from '../support/intervals.js'
+import { describe, subtract } from '../support/intervals.js'
 import { counted, printable } from '../support/log.js'
 import { quoted, type Warehouse } from '../warehouse/warehouse.js'
 import type { Context } from './context.js'
 
 const SHOWN = 10
+
+function withPlaces(decimal: string, places: number): string {
+  const [whole, fraction = ''] = decimal.split('.')
+  return places > 0 ? `${whole}.${fraction.padEnd(places, '0')}` : decimal
+}
+
+/** The models count every loaded transfer, also where an extract with topics took only some of a block's. */
+function describeCoverage(manifests: Manifest[], token: string): string {
+  const transfers = { address: [token], topic0: [erc20Transfers.topic0 as string] }
+  const whole = blocksIn(manifests.filter(({ filter }) => includesFilter(filter, transfers)))
+  const some = blocksIn(
+    manifests.filter(({ filter: { address, topic0 } }) => includesFilter({ address, topic0 }, transfers)),
+  )
+  const partial = subtract(some, whole)
+  return `blocks ${describe(whole)}${partial.length > 0 ? `, and filtered parts of ${describe(partial)}` : ''}`
+}
 
 async function sendersOf(warehouse: Warehouse, symbol: string): Promise<string[]> {
   const senders = await warehouse.rows<{ address: string; total: string | null; transfers: string }>(`
@@ -16,14 +34,11 @@ async function sendersOf(warehouse: Warehouse, symbol: string): Promise<string[]
       if(count(amount) = count() AND sum(toFloat64(amount)) < 1e40, sum(amount), NULL) AS total
     FROM analytics.raw_ethereum_logs WHERE token = ${quoted(symbol)}
     GROUP BY address ORDER BY total DESC NULLS FIRST, address LIMIT ${SHOWN}`)
-  const amounts = senders.map(({ total }) => (total ?? 'too large').split('.'))
-  const [wholeWidth, fractionWidth] = [0, 1].map((part) =>
-    Math.max(...amounts.map((amount) => amount[part]?.length ?? 0)),
-  )
+  const places = Math.max(...senders.map(({ total }) => total?.split('.')[1]?.length ?? 0))
+  const amounts = senders.map(({ total }) => (total === null ? 'too large' : withPlaces(total, places)))
+  const width = Math.max(...amounts.map(({ length }) => length))
   return senders.map(({ address, transfers }, i) => {
-    const [whole = '', fraction = ''] = amounts[i] ?? []
-    const amount =
-      whole.padStart(wholeWidth ?? 0) + (fractionWidth ? `.${fraction.padEnd(fractionWidth, '0')}` : '')
+    const amount = amounts[i]?.padStart(width)
     const note = Number(address) === 0 ? ' (mints)' : ''
     return `${String(i + 1).padStart(3)}  ${address}  ${amount}  ${counted(Number(transfers), 'transfer')}${note}`
   })
@@ -39,10 +54,9 @@ export async function topSenders(
   const manifests = await lake.manifests({ datasets: ['logs', 'erc20_transfers'] })
   const chain = isDemo ? 'the DEMO chain (made-up data)' : networkName(record.chainId)
   const sections = projectTokens(project, record.tokens).known.map(async ({ address, symbol }) => {
-    const blocks = blocksIn(manifests.filter(({ filter }) => includesFilter(filter, { address: [address] })))
     const lines = await sendersOf(warehouse, symbol)
     return [
-      `Top ${printable(symbol)} senders on ${chain}, blocks ${describe(blocks)}`,
+      `Top ${printable(symbol)} senders on ${chain}, ${describeCoverage(manifests, address)}`,
       ...(lines.length > 0 ? lines : ['  No transfers']),
     ].join('\n')
   })
