@@ -167,6 +167,20 @@ describe('on S3', () => {
     expect(await space.audit()).toEqual({ ids: allIds, ranges: [[0, 99]], staged: [] })
   })
 
+  test('a repair that loses a race for the index still puts the file back', async () => {
+    const space = lakeIn('S3')
+    await space.run('extract logs -b 0:80 -c 40')
+    await s3.client.deleteObject({ Bucket: 'lakes', Key: (await s3.keys(`${space.prefix}/logs/`))[0] })
+    let races = 0
+    using proxy = await startProxy(s3.endpoint, async (call) => {
+      if (isWrite(call) && call.path.includes('_index') && races++ === 0)
+        await space.run('extract logs -b 80:100')
+    })
+    await space.run('extract logs -b 0:80', { AWS_ENDPOINT_URL: proxy.url })
+    expect(races).toBeGreaterThan(2)
+    expect(await space.audit()).toMatchObject({ ids: allIds, staged: [] })
+  })
+
   test('listings are followed past their first page', async () => {
     let pages = 0
     using proxy = await startProxy(s3.endpoint, (call) => {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
-import { holder, idsOf, logsIn, makeChain, OTHER, transfer, WBTC, word } from './support/chain.js'
+import { holder, idsOf, logsIn, makeChain, OTHER, timeOf, transfer, WBTC, word } from './support/chain.js'
 import { notFound, replayNode } from './support/replay-node.js'
 import { rangesOf, workspace } from './support/workspace.js'
 
@@ -70,6 +70,16 @@ describe.concurrent('the rows still equal the chain when a provider', () => {
         body: gzipSync(JSON.stringify({ result: answer() }, null, 2)),
       })),
     ],
+    [
+      'times out on one block',
+      onLogs(([from, to]) => (from <= 20 && to >= 20 ? refusal('request timed out') : undefined)),
+    ],
+    [
+      'stamps logs in milliseconds',
+      onLogs((_, answer) => ({
+        result: answer().map((log) => ({ ...log, blockTimestamp: 1000 * log.blockTimestamp })),
+      })),
+    ],
     ['repeats and reorders logs', onLogs((_, answer) => ({ result: [...answer(), ...answer()].reverse() }))],
     [
       'sends a log from outside the range',
@@ -106,6 +116,7 @@ describe.concurrent('the rows still equal the chain when a provider', () => {
     const rows = await space.read('logs/all/*.parquet')
     expect(idsOf(rows)).toEqual(idsOf(logsIn(blocks, 0, 49)))
     expect(rows.map((row) => row.data)).toEqual(logsIn(blocks, 0, 49).map((log) => log.data))
+    expect(rows.map((row) => row.block_timestamp)).toEqual(rows.map((row) => timeOf(row.block_number)))
   })
 })
 
@@ -120,6 +131,16 @@ test('a silent cap at a round number loses nothing, even within one block', asyn
   const space = workspace({ RPC_URL: node.url })
   await space.run('extract logs')
   expect(idsOf(await space.read('logs/all/*.parquet'))).toEqual(idsOf(logsIn(busy)))
+})
+
+test('a passing fault is not taken for a node with no finalized tag', async () => {
+  const intercept = atFirst(3, ({ params }) =>
+    params[0] === 'finalized' ? refusal('Internal error') : undefined,
+  )
+  using node = await replayNode(blocks, { intercept, finalized: 29 })
+  const space = workspace({ RPC_URL: node.url })
+  await space.run('extract logs --reorg-buffer 5')
+  expect(rangesOf(space.files())).toEqual([[0, 29]])
 })
 
 test('a node without eth_getBlockReceipts gives the same receipts', async () => {

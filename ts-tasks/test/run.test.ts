@@ -5,6 +5,7 @@ import { encodeAbiParameters, formatUnits, stringToHex } from 'viem'
 import { expect, test } from 'vitest'
 import { packagePath } from '../src/support/paths.js'
 import {
+  APPROVAL,
   flowsIn,
   holder,
   logsIn,
@@ -83,6 +84,67 @@ test('a failed run keeps its range wanted, and the next one finishes it', async 
   node.intercept = undefined
   await space.run('run')
   expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 9002)))
+})
+
+test('a node that is behind an earlier one gives no block that is not final on it', async () => {
+  using node = await replayNode(blocks, {
+    intercept: ({ range }) => range && { status: 402, body: 'Payment Required' },
+  })
+  const space = workspace({ RPC_URL: node.url })
+  expect((await space.attempt('run -b 9000:')).exitCode).toBe(1)
+  Object.assign(node, { intercept: undefined, finalized: 9499 })
+  expect(await space.attempt('run')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('Blocks 9500 to 9999 were left out'),
+  })
+  expect(rangesOf(space.files())).toEqual([[9000, 9499]])
+
+  node.finalized = 9999
+  await space.run('run')
+  node.finalized = 100
+  expect((await space.run('run')).stdout).toContain('blocks 9000 to 9999\n')
+})
+
+test('--overwrite replaces every copy that serves the project', async () => {
+  const withPhantom = (block) => [...usualLogs(block), transfer(WBTC, holder(99), holder(1), 5)]
+  using node = await replayNode(makeChain({ logsOf: withPhantom }))
+  const space = workspace({ RPC_URL: node.url })
+  await space.run(`extract logs -b 0:30 --contract ${WBTC} ${OTHER}`)
+  await space.run('extract logs -b 20:40')
+  await space.run('extract -b 0:50')
+  node.blocks = makeChain()
+  await space.run('extract -b 0:60 --overwrite')
+  await space.run('run')
+  expect(await flowsIn(space)).toEqual(sentTotals(logsIn(node.blocks)))
+})
+
+test('a deleted folder is forgotten, and only what the project wants comes back', async () => {
+  using node = await replayNode(blocks)
+  const space = workspace({ RPC_URL: node.url })
+  await space.run('extract logs blocks -b 9890:9910')
+  await space.run('run -b 9900:')
+  for (const dataset of ['logs', 'blocks']) rmSync(join(space.lake, dataset, 'all'), { recursive: true })
+  await space.run('extract --dry')
+  expect((await space.status()).damaged).toHaveLength(2)
+  expect((await space.run('run')).stderr).toContain('blocks/all/ was deleted')
+  expect(await space.status()).toMatchObject({
+    damaged: [],
+    gaps: [],
+    folders: [{ folder: `logs/${WBTC}/`, blocks: [[9900, 9999]] }],
+  })
+  expect(await space.value('SELECT count() FROM eth_raw.blocks')).toBe('0')
+  expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 9900)))
+})
+
+test('the heading names all the blocks that the figures draw on', async () => {
+  using node = await replayNode(blocks)
+  const space = workspace({ RPC_URL: node.url })
+  await space.run(`extract logs -b 100:200 --topic0 ${TRANSFER}`)
+  await space.run(`extract logs -b 300:400 --topic1 ${holder(1)}`)
+  await space.run(`extract logs -b 500:600 --topic0 ${APPROVAL}`)
+  expect((await space.run('run -b 9900:')).stdout).toContain(
+    'blocks 100 to 199, 9900 to 9999, and filtered parts of 300 to 399\n',
+  )
 })
 
 test('the model rebuilds only changed buckets: later, earlier, emptied, or all when its SQL changes', async () => {
@@ -197,7 +259,7 @@ test('amounts are exact or null at any size and any decimals, and NFTs are not a
     'ethlake.yaml',
     `tokens: [WBTC, ${OTHER}, {address: ${holder(50)}, symbol: WHOLE, decimals: 0}]`,
   )
-  await space.run('run')
+  expect((await space.run('run')).stdout).toMatch(new RegExp(`${holder(4)} +too large  9 transfers`))
 
   const rows = await space.query(
     'SELECT token, amount_raw, amount FROM analytics.raw_ethereum_logs WHERE block_number = 0 ORDER BY log_index',

@@ -34,6 +34,7 @@ test.concurrent.for([
   ['extract logs -s gas', {}, '--sort names "gas"'],
   ['extract logs --csv --json', {}, 'cannot be used with'],
   ['extract txs --u256-types d128', {}, '--u256-types is "d128"'],
+  ['extract --align', {}, '--align needs a range'],
   ['extract --csv', {}, 'need a dataset'],
   ['run --from 01/02/2024', {}, '--from is "01/02/2024". Give a date such as 2024-01-31'],
   ['run --from 2024-02-30', {}, '--from is "2024-02-30"'],
@@ -86,6 +87,7 @@ test('a flag beats the environment, which beats .env', async () => {
   space.write('.env', `S3_PATH=file\nETH_RPC_URL=${node.url}`)
   expect((await space.run('extract blocks')).stdout).toBe(`${space.folder}/environment/blocks/all/`)
   expect((await space.run('extract blocks -o flag')).stdout).toBe(`${space.folder}/flag/blocks/all/`)
+  expect((await space.run('extract blocks', { S3_PATH: '' })).stdout).toBe(`${space.folder}/file/blocks/all/`)
 })
 
 test('load and transform say what has to come first', async () => {

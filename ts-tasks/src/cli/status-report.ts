@@ -5,7 +5,7 @@ import { DATASETS } from '../datasets/index.js'
 import { blocksIn, projectNeeds } from '../lake/coverage.js'
 import type { Manifest } from '../lake/documents.js'
 import { Lake } from '../lake/lake.js'
-import { lakeFolder } from '../lake/names.js'
+import { folderOfFile } from '../lake/names.js'
 import { Node } from '../rpc/node.js'
 import { groupBy, sum } from '../support/collections.js'
 import { messageOf } from '../support/errors.js'
@@ -59,7 +59,7 @@ async function warehouseState(settings: Settings, manifests: Manifest[]) {
 export async function readStatus({ settings, project, isDemo }: Context): Promise<Status> {
   const lake = await Lake.open(settings)
   const [record, manifests] = await Promise.all([lake.record(), lake.manifests()])
-  const damaged = new Set(await lake.damaged(manifests))
+  const damaged = new Set((await lake.survey(manifests)).damaged)
   const intact = manifests.filter((manifest) => !damaged.has(manifest))
 
   async function nodeState() {
@@ -73,18 +73,16 @@ export async function readStatus({ settings, project, isDemo }: Context): Promis
     settings.rpcUrls.length > 0 ? nodeState().catch(unavailable) : null,
   ])
 
-  const folders = [...groupBy(intact, ({ dataset, filter }) => lakeFolder(dataset, filter))].map(
-    ([folder, files]) => ({
-      dataset: files[0].dataset,
-      filter: files[0].filter,
-      folder,
-      blocks: blocksIn(files),
-      files: files.length,
-      rows: sum(files.map(({ rows }) => rows)),
-      bytes: sum(files.map(({ file }) => file.bytes)),
-      checks: files[0].checks.filter((check) => files.every(({ checks }) => checks.includes(check))),
-    }),
-  )
+  const folders = [...groupBy(intact, folderOfFile)].map(([folder, files]) => ({
+    dataset: files[0].dataset,
+    filter: files[0].filter,
+    folder,
+    blocks: blocksIn(files),
+    files: files.length,
+    rows: sum(files.map(({ rows }) => rows)),
+    bytes: sum(files.map(({ file }) => file.bytes)),
+    checks: files[0].checks.filter((check) => files.every(({ checks }) => checks.includes(check))),
+  }))
   const gaps = (record ? projectNeeds(project, record.chainId, record.wanted, intact) : [])
     .filter(({ missing }) => missing.length > 0)
     .map(({ dataset, filter, missing }) => ({ dataset, filter, blocks: missing }))

@@ -100,7 +100,7 @@ async function applyDotEnv(): Promise<void> {
     if (name && !values.has(name))
       throw new UsageError(`.env line ${i + 1} is not a setting. Write ${name}=value.`)
   })
-  for (const [name, value] of values) if (value) process.env[name] ??= value
+  for (const [name, value] of values) if (value) process.env[name] ||= value
 }
 
 function clickhouseServer(): ClickHouseServer | undefined {

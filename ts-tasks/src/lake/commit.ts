@@ -4,11 +4,11 @@
  * touches a final name, and a writer that dies between the steps leaves a note that the next one carries out.
  */
 import pMap from 'p-map'
-import { filterName } from '../datasets/filter.js'
 import { groupBy } from '../support/collections.js'
 import { type Blocks, search, subtract } from '../support/intervals.js'
 import { blocksIn } from './coverage.js'
 import { FORMAT_VERSION, type Index, indexDocument, type Manifest, parseDocument } from './documents.js'
+import { folderOfFile, STAGING } from './names.js'
 import type { Store } from './store.js'
 
 export interface Change {
@@ -22,8 +22,6 @@ export interface Change {
 const PARALLEL_MOVES = 8
 
 const keysOf = ({ file, raw }: Manifest) => (raw ? [file.key, raw.key] : [file.key])
-
-const identity = ({ file, raw }: Manifest) => `${file.key} ${file.sha256} ${raw?.sha256}`
 
 export const parseIndex = (store: Store, key: string, text: string | undefined): Index =>
   text === undefined
@@ -45,7 +43,7 @@ async function carryOut(store: Store, { manifests, pending }: Index): Promise<In
 /** Finds the manifests that share a block with others in their folder, without comparing every pair. */
 function rivalsAmong(manifests: Manifest[]): (folder: string, blocks: Blocks) => Manifest[] {
   const folders = new Map(
-    [...groupBy(manifests, ({ filter }) => filterName(filter))].map(([folder, files]) => {
+    [...groupBy(manifests, folderOfFile)].map(([folder, files]) => {
       const owned = files.flatMap((owner) => owner.blocks.map((interval) => ({ interval, owner })))
       owned.sort((a, b) => a.interval[0] - b.interval[0])
       return [folder, { owned, intervals: owned.map(({ interval }) => interval) }]
@@ -67,7 +65,7 @@ function decide({ manifests: before }: Index, changes: Change[]): { index: Index
   const replaced = new Set<Manifest>()
   const winners = changes.filter(({ manifests, replaces }) => {
     const blocks = blocksIn(manifests)
-    const rivals = new Set(rivalsOf(filterName(manifests[0].filter), blocks))
+    const rivals = new Set(rivalsOf(folderOfFile(manifests[0]), blocks))
     if ([...rivals].some((rival) => !replaces || subtract(rival.blocks, blocks).length > 0)) return false
     for (const rival of rivals) replaced.add(rival)
     return true
@@ -91,6 +89,18 @@ export async function settle(store: Store, key: string): Promise<void> {
   })
 }
 
+/** Drops a folder's manifests from an index, unless another writer has put files there again. */
+export async function forget(store: Store, key: string, folder: string): Promise<void> {
+  await store.update(key, async (text) => {
+    const { format, manifests } = await carryOut(store, parseIndex(store, key, text))
+    const present = new Set((await store.list(folder)).map((object) => object.key))
+    const kept = manifests.filter(
+      (manifest) => folderOfFile(manifest) !== folder || present.has(manifest.file.key),
+    )
+    return JSON.stringify({ format, manifests: kept })
+  })
+}
+
 /** Gives the changes that won, and the size of the index. The staged files of the others are deleted. */
 export async function commit(
   store: Store,
@@ -99,24 +109,19 @@ export async function commit(
 ): Promise<{ winners: Set<Change>; manifests: number }> {
   let winners: Change[] = []
   let manifests = 0
-  let isRepeat = false
   await store.update(key, async (text) => {
     const settled = await carryOut(store, parseIndex(store, key, text))
     manifests = settled.manifests.length
-    // A write whose reply was lost is retried though it went through, and then its files are already in place.
-    const recorded = new Set(winners.length > 0 ? settled.manifests.map(identity) : [])
-    const hasLanded = (change: Change) =>
-      change.manifests.every((manifest) => recorded.has(identity(manifest)))
-    isRepeat = winners.length > 0 && winners.every(hasLanded)
-    if (isRepeat) return JSON.stringify(settled)
+    // A write whose reply was lost is retried though it went through, and by now its files have left staging.
+    const sent = winners[0]?.moves[0]?.from
+    if (sent && !(await store.list(STAGING)).some(({ key }) => key === sent)) return JSON.stringify(settled)
     const decision = decide(settled, changes)
     winners = decision.winners
     return JSON.stringify(decision.index)
   })
   await settle(store, key)
   const won = new Set(winners)
-  // What looked like our own write may have been another writer's identical file, and then ours is left over too.
-  const lost = changes.filter((change) => isRepeat || !won.has(change)).flatMap(({ moves }) => moves)
+  const lost = changes.filter((change) => !won.has(change)).flatMap(({ moves }) => moves)
   await pMap(lost, ({ from }) => store.remove(from), { concurrency: PARALLEL_MOVES })
   return { winners: won, manifests }
 }

@@ -14,7 +14,12 @@ export interface Need {
   missing: Blocks
 }
 
+type Scope = Pick<Need, 'dataset' | 'filter'>
+
 /** A file counts for a contract whichever filter wrote it, as long as that filter took all of the contract's logs. */
+export const covers = (file: Scope, need: Scope): boolean =>
+  file.dataset === need.dataset && includesFilter(file.filter, need.filter)
+
 export function projectNeeds(
   project: Project,
   chainId: number,
@@ -22,9 +27,7 @@ export function projectNeeds(
   manifests: Manifest[],
 ): Need[] {
   const need = (dataset: string, filter: Filter, from = 0): Need => {
-    const covering = manifests.filter(
-      (manifest) => manifest.dataset === dataset && includesFilter(manifest.filter, filter),
-    )
+    const covering = manifests.filter((manifest) => covers(manifest, { dataset, filter }))
     const blocks = intersect(wanted, [[from, Number.MAX_SAFE_INTEGER]])
     return { dataset, filter, wanted: blocks, missing: subtract(blocks, blocksIn(covering)) }
   }

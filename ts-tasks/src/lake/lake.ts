@@ -3,14 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import pMap from 'p-map'
 import PQueue from 'p-queue'
 import type { Settings } from '../config/settings.js'
-import { groupBy } from '../support/collections.js'
 import { digestFile } from '../support/digest.js'
 import { IncompleteError, ifMissing, UsageError } from '../support/errors.js'
 import { extent } from '../support/intervals.js'
-import { type Change, commit, parseIndex, settle } from './commit.js'
+import { type Change, commit, forget, parseIndex, settle } from './commit.js'
 import { FORMAT_VERSION, type LakeRecord, type Manifest, parseDocument, recordDocument } from './documents.js'
 import { FolderStore } from './folder-store.js'
-import { INDEXES, indexKey, lakeFolder, RECORD, STAGING } from './names.js'
+import { folderOfFile, INDEXES, indexKey, RECORD, STAGING } from './names.js'
 import { type LocalFile, openStore, type Store } from './store.js'
 
 const PARALLEL_READS = 16
@@ -20,6 +19,8 @@ const REST_MS_PER_MANIFEST = 0.2
 const ABANDONED_AFTER_MS = 24 * 3600_000
 
 export type Chain = Pick<LakeRecord, 'chainId' | 'genesisHash'>
+
+const indexOf = ({ dataset, blocks }: Manifest) => indexKey(dataset, extent(blocks)[0])
 
 export class Lake {
   readonly #commits = new PQueue({ concurrency: 1 })
@@ -78,12 +79,21 @@ export class Lake {
     return (await pMap(keys.sort(), read, { concurrency: PARALLEL_READS })).flat()
   }
 
-  /** Those whose files are gone or have another size. */
-  async damaged(manifests: Manifest[]): Promise<Manifest[]> {
-    const folders = [...groupBy(manifests, ({ dataset, filter }) => lakeFolder(dataset, filter)).keys()]
+  /** The manifests whose files are gone or have another size, and the folders that have no file left. */
+  async survey(manifests: Manifest[]): Promise<{ damaged: Manifest[]; deletedFolders: string[] }> {
+    const folders = [...new Set(manifests.map(folderOfFile))]
     const listings = await pMap(folders, (folder) => this.store.list(folder), { concurrency: PARALLEL_READS })
     const sizes = new Map(listings.flat().map(({ key, bytes }) => [key, bytes]))
-    return manifests.filter(({ file }) => sizes.get(file.key) !== file.bytes)
+    return {
+      damaged: manifests.filter(({ file }) => sizes.get(file.key) !== file.bytes),
+      deletedFolders: folders.filter((_, i) => !listings[i]?.some(({ key }) => key.endsWith('.parquet'))),
+    }
+  }
+
+  /** Takes a deleted folder out of the indexes. */
+  async forget(folder: string): Promise<void> {
+    const manifests = (await this.manifests()).filter((manifest) => folderOfFile(manifest) === folder)
+    for (const key of new Set(manifests.map(indexOf))) await forget(this.store, key, folder)
   }
 
   /** The manifest's file on this machine, checked against its SHA-256. */
@@ -110,7 +120,7 @@ export class Lake {
 
   /** Gives false if another writer had the blocks first. Changes that come while a commit is under way share the next. */
   async commit(change: Change): Promise<boolean> {
-    const key = indexKey(change.manifests[0].dataset, extent(change.manifests[0].blocks)[0])
+    const key = indexOf(change.manifests[0])
     let group = this.#gathering.get(key)
     if (group) group.changes.push(change)
     else {

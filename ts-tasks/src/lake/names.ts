@@ -44,6 +44,9 @@ export const indexKey = (dataset: string, block: number): string =>
 
 export const lakeFolder = (dataset: string, filter: Filter): string => `${dataset}/${filterName(filter)}/`
 
+export const folderOfFile = ({ dataset, filter }: { dataset: string; filter: Filter }): string =>
+  lakeFolder(dataset, filter)
+
 /** Exports share a folder only if they hold the same kind of rows. `sample` is the selection, if it skips blocks. */
 export const exportFolder = (layout: Layout, filter: Filter, sample?: Blocks[]): string =>
   `exports/${lakeFolder(layout.dataset, filter)}${layout.format}_${fingerprint([layout, sample]).slice(0, 12)}/`

@@ -9,7 +9,7 @@ export async function lastBlockBy(node: Node, time: number): Promise<Header | un
   let [low, high] = [0, node.head]
   while (low <= high) {
     const middle = Math.floor((low + high) / 2)
-    const header = await findHeader(node.at(middle), middle)
+    const header = await findHeader(node.at(Math.min(middle, node.final)), middle)
     if (header && header.timestamp > time) {
       earliestLater = header
       high = middle - 1

@@ -25,11 +25,11 @@ interface Probed {
 }
 
 /** Undefined where the node does not have the block, as with a pruned node's genesis. */
-export async function findHeader(sender: Sender, block: number | 'finalized'): Promise<Header | undefined> {
-  const tag = block === 'finalized' ? block : toQuantity(block)
-  const reply = await call<RpcBlock>(sender, 'eth_getBlockByNumber', [tag, false]).catch(ifRefused)
-  if (!reply) return undefined
-  return block === 'finalized' ? headerOf(reply) : checkHeader(reply, block)
+export async function findHeader(sender: Sender, block: number): Promise<Header | undefined> {
+  const reply = await call<RpcBlock>(sender, 'eth_getBlockByNumber', [toQuantity(block), false]).catch(
+    ifRefused,
+  )
+  return reply ? checkHeader(reply, block) : undefined
 }
 
 export const fetchHeader = (sender: Sender, block: number): Promise<Header> =>
@@ -45,9 +45,15 @@ async function probe(endpoint: Endpoint, reorgBuffer: number | undefined): Promi
     throw new IncompleteError(`${endpoint.name} answered ${method} with something that is not a number`)
   }
   const chainId = await number('eth_chainId')
-  const [finalized, head] = await Promise.all([findHeader(endpoint, 'finalized'), number('eth_blockNumber')])
-  const buffered = head - (reorgBuffer ?? (finalized ? 0 : DEFAULT_REORG_BUFFER))
-  return { endpoint, chainId, head, final: Math.max(-1, Math.min(buffered, finalized?.number ?? head)) }
+  const [finalized, head] = await Promise.all([
+    call<RpcBlock>(endpoint, 'eth_getBlockByNumber', ['finalized', false]).catch(ifRefused),
+    number('eth_blockNumber'),
+  ])
+  const buffer = reorgBuffer ?? (finalized ? 0 : DEFAULT_REORG_BUFFER)
+  if (!finalized)
+    log(`${endpoint.name} names no finalized block, so the last ${counted(buffer, 'block')} are not final`)
+  const final = Math.min(head - buffer, finalized ? headerOf(finalized).number : head)
+  return { endpoint, chainId, head, final: Math.max(-1, final) }
 }
 
 /** A chain, reached through the first of its endpoints that works. */
@@ -121,9 +127,9 @@ export class Node implements Sender, AsyncDisposable {
     )
   }
 
-  /** For requests about one block, which only endpoints that have it may answer. */
+  /** For requests about one block, which only endpoints where it is final may answer. */
   at(block: number): Sender {
-    return { send: (request) => this.send({ ...request, lastBlock: Math.min(block, this.final) }) }
+    return { send: (request) => this.send({ ...request, lastBlock: block }) }
   }
 
   describeCalls(): string {

@@ -49,7 +49,9 @@ export function checkLogs(reply: RpcLog[], range: Interval, filter: Filter): Blo
     }
     if (!matches(log)) throw new BadReplyError(`a log of block ${number} does not match the filter`)
 
-    const timestamp = toNumber(log.blockTimestamp ?? 0) || 0
+    const stamp = toNumber(log.blockTimestamp ?? 0)
+    // Some nodes give milliseconds here, and seconds in the header.
+    const timestamp = stamp < 2 ** 32 ? stamp : 0
     log.blockTimestamp = timestamp
     let block = blocks.get(number)
     if (!block) {

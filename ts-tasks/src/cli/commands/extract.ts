@@ -7,7 +7,9 @@ import { parseRange } from '../../sources/rpc/block-syntax.js'
 import { describeJob } from '../../sources/rpc/estimate.js'
 import { extract } from '../../sources/rpc/extract.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
-import { folderOf, type Job, planProject, planTargets, type Target } from '../../sources/rpc/plan.js'
+import type { Job } from '../../sources/rpc/jobs.js'
+import { planProject } from '../../sources/rpc/plan-project.js'
+import { folderOf, planTargets, type Target } from '../../sources/rpc/plan-targets.js'
 import { assertFinal, parsePicks, select, selectOnwards } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
 import { UsageError } from '../../support/errors.js'
@@ -106,6 +108,8 @@ export async function extractCommand(names: string[], flags: ExtractFlags): Prom
   const targets = targetsIn(names, flags)
   const isProject = targets.length === 0
   const picks = (await parsePicks(flags)) ?? (isProject ? undefined : [parseRange('0:latest', 'blocks')])
+  if (flags.align && !picks)
+    throw new UsageError('--align needs a range. Give one with --blocks or --timestamps.')
 
   const lake = await Lake.open(settings)
   const record = await lake.record()
@@ -114,18 +118,19 @@ export async function extractCommand(names: string[], flags: ExtractFlags): Prom
   const tokens = isProject ? await resolveTokens(node, project, record?.tokens) : {}
   const { pieces, notFinal } = picks
     ? await select(node, picks, flags.align ? flags.chunkSize : undefined)
-    : selectOnwards(node, record?.wanted ?? [])
-  const plan = (overwrite = false) =>
+    : await selectOnwards(node, lake, project)
+  const makePlan = (overwrite = false) =>
     isProject
       ? planProject(lake, node.chainId, project, pieces, { ...flags, overwrite })
       : planTargets(lake, node.chainId, targets, pieces, { ...flags, overwrite })
 
-  const jobs = await plan(flags.overwrite)
+  const plan = await makePlan(flags.overwrite)
+  const { jobs } = plan
   if (flags.dry) return console.log(describePlan(lake, jobs, notFinal, flags))
   if (flags.verbose) console.error(describePlan(lake, jobs, notFinal, flags))
   if (pieces.some((piece) => piece.length > 0)) {
     await lake.claim(chain, (current) => ({ ...current, tokens: { ...current.tokens, ...tokens } }))
-    await extract(lake, node, jobs, plan, flags)
+    await extract(lake, node, plan, makePlan, flags)
     const folders = isProject
       ? jobs.flatMap(({ outputs }) => outputs.map(({ folder }) => folder))
       : targets.map((target) => folderOf(target, pieces))

@@ -2,7 +2,7 @@ import { Lake } from '../../lake/lake.js'
 import { Node } from '../../rpc/node.js'
 import { extract } from '../../sources/rpc/extract.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
-import { planProject } from '../../sources/rpc/plan.js'
+import { planProject } from '../../sources/rpc/plan-project.js'
 import { assertFinal, parsePicks, select, selectOnwards, selectSince } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
 import { union } from '../../support/intervals.js'
@@ -30,11 +30,11 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
   const { pieces, notFinal } = picks
     ? await select(node, picks)
     : flags.from === undefined
-      ? selectOnwards(node, record?.wanted ?? [])
+      ? await selectOnwards(node, lake, project)
       : await selectSince(node, flags.from)
-  if (pieces.every((piece) => piece.length === 0)) return assertFinal(node, notFinal)
-  const plan = () => planProject(lake, node.chainId, project, pieces, flags)
-  const jobs = await plan()
+  if (pieces.every((piece) => piece.length === 0)) assertFinal(node, notFinal)
+  const makePlan = () => planProject(lake, node.chainId, project, pieces, flags)
+  const plan = await makePlan()
 
   // Opened before anything is written, so that a wrong setting does not show only after hours of extraction.
   await using warehouse = await Warehouse.open(settings)
@@ -44,7 +44,7 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
     wanted: union([...current.wanted, ...pieces.flat()]),
     tokens: { ...current.tokens, ...tokens },
   }))
-  await extract(lake, node, jobs, plan, flags)
+  await extract(lake, node, plan, makePlan, flags)
   await load(warehouse, lake, project)
   await transform(warehouse, settings.home)
   console.log(await topSenders(warehouse, lake, context))

@@ -7,7 +7,7 @@ import { fileName, rangeInName, rawKey } from '../../lake/names.js'
 import { scratchPath } from '../../lake/store.js'
 import { digestFile } from '../../support/digest.js'
 import { type Blocks, extent, subtract, union } from '../../support/intervals.js'
-import type { Job } from './plan.js'
+import type { Job } from './jobs.js'
 import type { FileWriter, Workers } from './workers.js'
 
 export interface Destination {

@@ -3,7 +3,7 @@ import { sum } from '../../support/collections.js'
 import { count, describe, union } from '../../support/intervals.js'
 import { counted } from '../../support/log.js'
 import { describeSeconds } from '../../support/progress.js'
-import type { Job } from './plan.js'
+import type { Job } from './jobs.js'
 import { partsNeeded, WIDEST_LOG_RANGE } from './slices.js'
 
 export const blocksOf = (job: Job): number => sum(job.chunks.map(count))

@@ -5,7 +5,7 @@ import { IncompleteError } from '../../support/errors.js'
 import { counted, log } from '../../support/log.js'
 import { startProgress } from '../../support/progress.js'
 import { blocksOf, describeJob } from './estimate.js'
-import type { Job } from './plan.js'
+import type { Plan } from './jobs.js'
 import { runJob } from './run-job.js'
 import { Workers } from './workers.js'
 
@@ -17,14 +17,18 @@ export interface ExtractOptions {
 /** Each round after the first takes up the blocks that were left by losing a race to another process. */
 const MOST_ROUNDS = 20
 
-/** Runs `jobs`, and whatever `replan` finds is still missing after a lost race. */
+/** Carries out the plan, and whatever `replan` finds is still missing after a lost race. */
 export async function extract(
   lake: Lake,
   node: Node,
-  jobs: Job[],
-  replan: () => Promise<Job[]>,
+  { jobs, deletedFolders }: Plan,
+  replan: () => Promise<Plan>,
   options: ExtractOptions,
 ): Promise<void> {
+  for (const folder of deletedFolders) {
+    log(`${folder} was deleted, so its files no longer count as extracted`)
+    await lake.forget(folder)
+  }
   if (jobs.length === 0) return log('The lake already has these blocks')
   const started = performance.now()
   await using workers = new Workers()
@@ -45,7 +49,7 @@ export async function extract(
     let wonAll = true
     for (const job of remaining) if (!(await runJob(job, context))) wonAll = false
     rows += progress.rows
-    remaining = wonAll ? [] : await replan()
+    remaining = wonAll ? [] : (await replan()).jobs
   }
   await lake.sweep()
   log(

@@ -1,12 +1,11 @@
-import { filterName } from '../../datasets/filter.js'
 import type { Layout } from '../../datasets/layout.js'
 import type { Manifest } from '../../lake/documents.js'
-import { fileName, lakeFolder } from '../../lake/names.js'
+import { fileName, folderOfFile } from '../../lake/names.js'
 import { scratchPath } from '../../lake/store.js'
 import { fetchHeader, type Node } from '../../rpc/node.js'
 import { type Blocks, extent, intersect, search, subtract, union } from '../../support/intervals.js'
 import type { Destination } from './chunk-files.js'
-import { type Job, without } from './plan.js'
+import { type Job, without } from './jobs.js'
 
 async function split(
   destination: Destination,
@@ -20,13 +19,10 @@ async function split(
   const pieces = await Promise.all(
     sets.map(async (blocks) => {
       const last = extent(blocks)[1]
-      const key = lakeFolder(manifest.dataset, manifest.filter) + fileName(chainId, layout, blocks)
-      return {
-        blocks,
-        key,
-        path: scratchPath(lake.store),
-        lastBlockHash: (await fetchHeader(node.at(last), last)).hash,
-      }
+      const key = folderOfFile(manifest) + fileName(chainId, layout, blocks)
+      const isEnd = last === extent(manifest.blocks)[1]
+      const lastBlockHash = isEnd ? manifest.lastBlockHash : (await fetchHeader(node.at(last), last)).hash
+      return { blocks, key, path: scratchPath(lake.store), lastBlockHash }
     }),
   )
   const written = await workers.run('splitFile', { layout, source: source.path, pieces })
@@ -44,9 +40,9 @@ async function split(
  */
 export async function makeRoom(destination: Destination, node: Node, job: Job): Promise<void> {
   const extents = job.chunks.map(extent)
-  for (const { layout } of job.outputs.filter((output) => !output.layout.isExport)) {
+  for (const { layout, folder } of job.outputs.filter((output) => !output.layout.isExport)) {
     for (const manifest of await destination.lake.manifests({ datasets: [layout.dataset] })) {
-      if (filterName(manifest.filter) !== filterName(job.filter)) continue
+      if (folderOfFile(manifest) !== folder) continue
       const [first, last] = extent(manifest.blocks)
       const nearby = job.chunks.slice(search(extents, first), search(extents, last) + 1)
       const replaced = nearby

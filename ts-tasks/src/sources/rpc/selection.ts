@@ -1,5 +1,8 @@
 /** From what the user typed to sets of final blocks. */
 import { readFile } from 'node:fs/promises'
+import type { Project } from '../../config/project.js'
+import { projectNeeds } from '../../lake/coverage.js'
+import type { Lake } from '../../lake/lake.js'
 import { lastBlockBy } from '../../rpc/block-at-time.js'
 import { findHeader, type Node } from '../../rpc/node.js'
 import { IncompleteError, messageOf, UsageError } from '../../support/errors.js'
@@ -133,12 +136,20 @@ export async function selectSince(node: Node, time: number): Promise<Selection> 
 }
 
 /** The ranges that the project wants, carried on to the last final block. */
-export function selectOnwards(node: Node, wanted: Blocks): Selection {
+export async function selectOnwards(node: Node, lake: Lake, project: Project): Promise<Selection> {
+  const wanted = (await lake.record())?.wanted ?? []
   const next = wanted.length > 0 ? extent(wanted)[1] + 1 : Math.max(0, node.final - FIRST_RUN_BLOCKS + 1)
   const blocks = union([...wanted, [next, node.final]])
   // With nothing final and nothing stored, there is nothing to show, which must not pass for success.
   if (blocks.length === 0) return finalPart(node, [[[0, node.head]]])
-  return { pieces: blocks.map((interval) => [interval]), notFinal: [] }
+  const { pieces, notFinal } = finalPart(
+    node,
+    blocks.map((interval) => [interval]),
+  )
+  if (notFinal.length === 0) return { pieces, notFinal }
+  // This node is behind an earlier one, which matters only for blocks that the lake lacks.
+  const needs = projectNeeds(project, node.chainId, notFinal, await lake.manifests())
+  return { pieces, notFinal: union(needs.flatMap(({ missing }) => missing)) }
 }
 
 export function assertFinal(node: Node, notFinal: Blocks): void {

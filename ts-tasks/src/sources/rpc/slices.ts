@@ -4,7 +4,7 @@ import { canonicalFilter, isUnfiltered, rpcFilter } from '../../datasets/filter.
 import { datasetNamed } from '../../datasets/index.js'
 import { columnsOf, type Layout } from '../../datasets/layout.js'
 import { toQuantity } from '../../datasets/replies.js'
-import { isRefusal } from '../../rpc/failure.js'
+import { mayGoAnotherWay } from '../../rpc/failure.js'
 import { fetchHeader } from '../../rpc/node.js'
 import type { Sender } from '../../rpc/reply.js'
 import { sum } from '../../support/collections.js'
@@ -14,7 +14,7 @@ import { BLOCK_CHECKS, type Header } from '../../verify/blocks.js'
 import { LOG_CHECKS } from '../../verify/logs.js'
 import { blockCalls, bodiesOf } from './block-calls.js'
 import type { LogsTask, Part } from './decode.js'
-import type { Job } from './plan.js'
+import type { Job } from './jobs.js'
 import { RangeSize } from './range-size.js'
 import { movable, type Workers } from './workers.js'
 
@@ -79,7 +79,7 @@ function logReader(job: Job, layouts: Layout[], dataset: LogDataset, context: Re
         .send({ method: 'eth_getLogs', params, softLimitBytes: to > from ? LOG_REPLY_LIMIT : undefined })
         .then(decode)
         .catch(async (error) => {
-          if (to > from || !(isRefusal(error) || error instanceof BadReplyError)) throw error
+          if (to > from || !mayGoAnotherWay(error)) throw error
           // One block cannot be cut smaller, but its receipts hold the same logs.
           return withReceipts(sender, from)
             .then(decode)
