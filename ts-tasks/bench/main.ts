@@ -12,7 +12,7 @@ import { sum } from '../src/support/collections.js'
 import { packagePath } from '../src/support/paths.js'
 import { pythonEnvironment } from '../src/support/python.js'
 import { startTethered } from '../src/support/tether.js'
-import { FIRST_BLOCK, logsInRange, type Shape } from './chain.js'
+import { FIRST_BLOCK, logsInRange } from './chain.js'
 
 interface Usage {
   seconds: number
@@ -43,11 +43,11 @@ async function measure(command: string[], cwd: string, rpcUrl: string): Promise<
   )
 }
 
-/** cryo's Python package, which runs its Rust core. The request size is the fastest of those tried. */
-function cryo(range: string, url: string, { logsPerBlock }: Shape): string[] {
+/** cryo's Python package, which runs its Rust core. It only counts the chunks that fail, so that count is the exit code. */
+function cryo(range: string, url: string): string[] {
   const settings = `blocks=['${range}'], contract=['${WBTC.address}'], rpc='${url}', output_dir='.', verbose=False,
-    inner_request_size=${logsPerBlock < 10 ? 1000 : 20}, include_columns=['block_hash']`
-  return [python, '-c', `import cryo; cryo.freeze('logs', ${settings})`]
+    inner_request_size=1000, include_columns=['block_hash']`
+  return [python, '-c', `import cryo; exit(cryo.freeze('logs', ${settings})['n_errored'])`]
 }
 
 /** Proof that both wrote the same rows, and the space that they took. */
@@ -101,7 +101,7 @@ for (const { name, blocks, ...shape } of CASES.filter((each) => !flags.only || e
       tool: 'ethlake',
       command: [...ethlake, 'extract', 'logs', '--blocks', range, '--contract', WBTC.address],
     },
-    { tool: 'cryo', command: cryo(range, url, shape) },
+    { tool: 'cryo', command: cryo(range, url) },
   ].map((contestant) => ({ ...contestant, runs: [] as Usage[], folder: '' }))
 
   for (let run = 0; run < Number(flags.runs); run++) {

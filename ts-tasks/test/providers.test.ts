@@ -75,10 +75,13 @@ describe.concurrent('the rows still equal the chain when a provider', () => {
       onLogs(([from, to]) => (from <= 20 && to >= 20 ? refusal('request timed out') : undefined)),
     ],
     [
-      'stamps logs in milliseconds',
-      onLogs((_, answer) => ({
-        result: answer().map((log) => ({ ...log, blockTimestamp: 1000 * log.blockTimestamp })),
-      })),
+      'stamps logs in milliseconds, and has no receipts to fall back on',
+      (call, answer) =>
+        call.method.includes('Receipt')
+          ? notFound(call.method)
+          : onLogs(() => ({
+              result: answer().map((log) => ({ ...log, blockTimestamp: 1000 * log.blockTimestamp })),
+            }))(call, answer),
     ],
     ['repeats and reorders logs', onLogs((_, answer) => ({ result: [...answer(), ...answer()].reverse() }))],
     [
