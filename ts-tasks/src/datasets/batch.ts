@@ -88,13 +88,18 @@ const binary =
       offsets[i + 1] = end
     }
     const bytes = new Uint8Array(end)
-    for (let i = 0; i < values.length; i++) {
+    const view = new DataView(bytes.buffer)
+    for (let i = 0, next = 1; i < values.length; i = next++) {
       const value = values[i] as string | Span | null | undefined
-      const from = offsets[i] as number
       if (value == null) continue
-      // Block hashes and addresses come in long runs.
-      if (i > 0 && value === values[i - 1]) bytes.copyWithin(from, offsets[i - 1] as number, from)
-      else if (!decodeHex(value, bytes, from, offsets[i + 1] as number)) refuse(value)
+      const from = offsets[i] as number
+      const to = offsets[i + 1] as number
+      if (!decodeHex(value, view, from, to)) refuse(value)
+      // Block hashes and addresses come in long runs, which are filled by doubling.
+      while (typeof value === 'string' && value === values[next]) next++
+      const runEnd = offsets[next] as number
+      for (let filled = to; filled < runEnd; filled += filled - from)
+        bytes.copyWithin(filled, from, from + Math.min(filled - from, runEnd - filled))
     }
     return { values: bytes, offsets }
   }

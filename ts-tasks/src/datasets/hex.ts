@@ -50,12 +50,26 @@ export class Span {
   }
 }
 
-function decodeAt(source: DataView, start: number, into: Uint8Array, from: number, to: number): boolean {
+function decodeAt(source: DataView, start: number, into: DataView, from: number, to: number): boolean {
+  // A local name saves checking the table on every look-up.
+  const bytes = BYTES
   let seen = source.getUint16(start, true) === PREFIX ? 0 : NOT_HEX
-  for (let at = from, next = start + 2; at < to; at++, next += 2) {
-    const byte = BYTES[source.getUint16(next, true)] as number
+  let at = from
+  let next = start + 2
+  for (; at + 4 <= to; at += 4, next += 8) {
+    const early = source.getInt32(next, true)
+    const late = source.getInt32(next + 4, true)
+    const a = bytes[early & 0xffff] as number
+    const b = bytes[early >>> 16] as number
+    const c = bytes[late & 0xffff] as number
+    const d = bytes[late >>> 16] as number
+    seen |= a | b | c | d
+    into.setInt32(at, a | (b << 8) | (c << 16) | (d << 24), true)
+  }
+  for (; at < to; at++, next += 2) {
+    const byte = bytes[source.getUint16(next, true)] as number
     seen |= byte
-    into[at] = byte
+    into.setUint8(at, byte)
   }
   return seen < NOT_HEX
 }
@@ -64,7 +78,7 @@ let scratch = Buffer.alloc(1 << 16)
 let scratchView = new DataView(scratch.buffer)
 
 /** Writes a `0x` value of an even length into its place. Gives false if it is not hex. */
-export function decodeHex(value: string | Span, into: Uint8Array, from: number, to: number): boolean {
+export function decodeHex(value: string | Span, into: DataView, from: number, to: number): boolean {
   if (typeof value !== 'string') return decodeAt(value.source, value.start, into, from, to)
   if (value.length + 4 > scratch.length) {
     scratch = Buffer.alloc(2 * value.length)
