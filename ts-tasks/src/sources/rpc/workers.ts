@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os'
+import { setFlagsFromString } from 'node:v8'
 import { MessageChannel, type Transferable } from 'node:worker_threads'
 import { Piscina } from 'piscina'
 import { type Batch, buffersOf } from '../../datasets/batch.js'
@@ -23,6 +24,8 @@ export class Workers implements AsyncDisposable {
   readonly #pool: Piscina
 
   constructor() {
+    // Replies count against a heap's limit. With V8's usual growth, these small heaps are collected in full many times a second.
+    setFlagsFromString('--heap-growing-percent=300')
     const threads = Math.min(availableParallelism(), MOST_THREADS)
     this.#pool = new Piscina({
       filename: packagePath('dist/worker.js'),
