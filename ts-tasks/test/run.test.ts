@@ -103,6 +103,13 @@ test('a node that is behind an earlier one gives no block that is not final on i
   await space.run('run')
   node.finalized = 100
   expect((await space.run('run')).stdout).toContain('blocks 9000 to 9999\n')
+
+  rmSync(join(space.lake, 'logs', WBTC), { recursive: true })
+  node.finalized = 9499
+  expect(await space.attempt('run')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('Blocks 9500 to 9999 were left out'),
+  })
 })
 
 test('--overwrite replaces every copy that serves the project', async () => {

@@ -59,8 +59,7 @@ async function warehouseState(settings: Settings, manifests: Manifest[]) {
 export async function readStatus({ settings, project, isDemo }: Context): Promise<Status> {
   const lake = await Lake.open(settings)
   const [record, manifests] = await Promise.all([lake.record(), lake.manifests()])
-  const damaged = new Set((await lake.survey(manifests)).damaged)
-  const intact = manifests.filter((manifest) => !damaged.has(manifest))
+  const { intact, damaged } = await lake.survey(manifests)
 
   async function nodeState() {
     await using node = await Node.connect(settings.rpcUrls, { retries: 1 })
@@ -94,7 +93,7 @@ export async function readStatus({ settings, project, isDemo }: Context): Promis
     wanted: record?.wanted ?? [],
     folders,
     gaps,
-    damaged: [...damaged].map(({ file }) => file.key),
+    damaged: damaged.map(({ file }) => file.key),
     warehouse,
     node,
   }

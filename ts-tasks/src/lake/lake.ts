@@ -79,13 +79,17 @@ export class Lake {
     return (await pMap(keys.sort(), read, { concurrency: PARALLEL_READS })).flat()
   }
 
-  /** The manifests whose files are gone or have another size, and the folders that have no file left. */
-  async survey(manifests: Manifest[]): Promise<{ damaged: Manifest[]; deletedFolders: string[] }> {
+  /** A manifest is damaged if its file is gone or has another size. A folder is deleted if it has no file left. */
+  async survey(
+    manifests: Manifest[],
+  ): Promise<{ intact: Manifest[]; damaged: Manifest[]; deletedFolders: string[] }> {
     const folders = [...new Set(manifests.map(folderOfFile))]
     const listings = await pMap(folders, (folder) => this.store.list(folder), { concurrency: PARALLEL_READS })
     const sizes = new Map(listings.flat().map(({ key, bytes }) => [key, bytes]))
+    const isIntact = ({ file }: Manifest) => sizes.get(file.key) === file.bytes
     return {
-      damaged: manifests.filter(({ file }) => sizes.get(file.key) !== file.bytes),
+      intact: manifests.filter(isIntact),
+      damaged: manifests.filter((manifest) => !isIntact(manifest)),
       deletedFolders: folders.filter((_, i) => !listings[i]?.some(({ key }) => key.endsWith('.parquet'))),
     }
   }

@@ -148,7 +148,8 @@ export async function selectOnwards(node: Node, lake: Lake, project: Project): P
   )
   if (notFinal.length === 0) return { pieces, notFinal }
   // This node is behind an earlier one, which matters only for blocks that the lake lacks.
-  const needs = projectNeeds(project, node.chainId, notFinal, await lake.manifests())
+  const { intact } = await lake.survey(await lake.manifests())
+  const needs = projectNeeds(project, node.chainId, notFinal, intact)
   return { pieces, notFinal: union(needs.flatMap(({ missing }) => missing)) }
 }
 
