@@ -80,6 +80,6 @@ const server = createServer(async (request, response) => {
   }
   return response.end(JSON.stringify({ jsonrpc: '2.0', id, result: answers[method]?.() ?? null }))
 })
-// A busy client may reuse a connection just as it is closed for being idle, and cryo then drops a chunk.
+// A busy client may reuse a connection just as it is closed for being idle, which would fail its request.
 server.keepAliveTimeout = 0
 server.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}`))

@@ -5,7 +5,7 @@ import { DATASETS } from '../datasets/index.js'
 import { blocksIn, projectNeeds } from '../lake/coverage.js'
 import type { Manifest } from '../lake/documents.js'
 import { Lake } from '../lake/lake.js'
-import { folderOfFile } from '../lake/names.js'
+import { lakeFolder } from '../lake/names.js'
 import { Node } from '../rpc/node.js'
 import { groupBy, sum } from '../support/collections.js'
 import { messageOf } from '../support/errors.js'
@@ -72,7 +72,7 @@ export async function readStatus({ settings, project, isDemo }: Context): Promis
     settings.rpcUrls.length > 0 ? nodeState().catch(unavailable) : null,
   ])
 
-  const folders = [...groupBy(intact, folderOfFile)].map(([folder, files]) => ({
+  const folders = [...groupBy(intact, lakeFolder)].map(([folder, files]) => ({
     dataset: files[0].dataset,
     filter: files[0].filter,
     folder,

@@ -8,7 +8,7 @@ import { groupBy } from '../support/collections.js'
 import { type Blocks, search, subtract } from '../support/intervals.js'
 import { blocksIn } from './coverage.js'
 import { FORMAT_VERSION, type Index, indexDocument, type Manifest, parseDocument } from './documents.js'
-import { folderOfFile, STAGING } from './names.js'
+import { lakeFolder, STAGING } from './names.js'
 import type { Store } from './store.js'
 
 export interface Change {
@@ -43,7 +43,7 @@ async function carryOut(store: Store, { manifests, pending }: Index): Promise<In
 /** Finds the manifests that share a block with others in their folder, without comparing every pair. */
 function rivalsAmong(manifests: Manifest[]): (folder: string, blocks: Blocks) => Manifest[] {
   const folders = new Map(
-    [...groupBy(manifests, folderOfFile)].map(([folder, files]) => {
+    [...groupBy(manifests, lakeFolder)].map(([folder, files]) => {
       const owned = files.flatMap((owner) => owner.blocks.map((interval) => ({ interval, owner })))
       owned.sort((a, b) => a.interval[0] - b.interval[0])
       return [folder, { owned, intervals: owned.map(({ interval }) => interval) }]
@@ -65,7 +65,7 @@ function decide({ manifests: before }: Index, changes: Change[]): { index: Index
   const replaced = new Set<Manifest>()
   const winners = changes.filter(({ manifests, replaces }) => {
     const blocks = blocksIn(manifests)
-    const rivals = new Set(rivalsOf(folderOfFile(manifests[0]), blocks))
+    const rivals = new Set(rivalsOf(lakeFolder(manifests[0]), blocks))
     if ([...rivals].some((rival) => !replaces || subtract(rival.blocks, blocks).length > 0)) return false
     for (const rival of rivals) replaced.add(rival)
     return true
@@ -95,7 +95,7 @@ export async function forget(store: Store, key: string, folder: string): Promise
     const { format, manifests } = await carryOut(store, parseIndex(store, key, text))
     const present = new Set((await store.list(folder)).map((object) => object.key))
     const kept = manifests.filter(
-      (manifest) => folderOfFile(manifest) !== folder || present.has(manifest.file.key),
+      (manifest) => lakeFolder(manifest) !== folder || present.has(manifest.file.key),
     )
     return JSON.stringify({ format, manifests: kept })
   })

@@ -9,7 +9,7 @@ import { extent } from '../support/intervals.js'
 import { type Change, commit, forget, parseIndex, settle } from './commit.js'
 import { FORMAT_VERSION, type LakeRecord, type Manifest, parseDocument, recordDocument } from './documents.js'
 import { FolderStore } from './folder-store.js'
-import { folderOfFile, INDEXES, indexKey, RECORD, STAGING } from './names.js'
+import { INDEXES, indexKey, lakeFolder, RECORD, STAGING } from './names.js'
 import { type LocalFile, openStore, type Store } from './store.js'
 
 const PARALLEL_READS = 16
@@ -83,7 +83,7 @@ export class Lake {
   async survey(
     manifests: Manifest[],
   ): Promise<{ intact: Manifest[]; damaged: Manifest[]; deletedFolders: string[] }> {
-    const folders = [...new Set(manifests.map(folderOfFile))]
+    const folders = [...new Set(manifests.map(lakeFolder))]
     const listings = await pMap(folders, (folder) => this.store.list(folder), { concurrency: PARALLEL_READS })
     const sizes = new Map(listings.flat().map(({ key, bytes }) => [key, bytes]))
     const isIntact = ({ file }: Manifest) => sizes.get(file.key) === file.bytes
@@ -96,7 +96,7 @@ export class Lake {
 
   /** Takes a deleted folder out of the indexes. */
   async forget(folder: string): Promise<void> {
-    const manifests = (await this.manifests()).filter((manifest) => folderOfFile(manifest) === folder)
+    const manifests = (await this.manifests()).filter((manifest) => lakeFolder(manifest) === folder)
     for (const key of new Set(manifests.map(indexOf))) await forget(this.store, key, folder)
   }
 

@@ -42,14 +42,12 @@ export const networkName = (chainId: number): string => NETWORKS[chainId] ?? `ne
 export const indexKey = (dataset: string, block: number): string =>
   `${INDEXES}${dataset}/${padded(block - (block % SPAN))}.json`
 
-export const lakeFolder = (dataset: string, filter: Filter): string => `${dataset}/${filterName(filter)}/`
-
-export const folderOfFile = ({ dataset, filter }: { dataset: string; filter: Filter }): string =>
-  lakeFolder(dataset, filter)
+export const lakeFolder = ({ dataset, filter }: { dataset: string; filter: Filter }): string =>
+  `${dataset}/${filterName(filter)}/`
 
 /** Exports share a folder only if they hold the same kind of rows. `sample` is the selection, if it skips blocks. */
 export const exportFolder = (layout: Layout, filter: Filter, sample?: Blocks[]): string =>
-  `exports/${lakeFolder(layout.dataset, filter)}${layout.format}_${fingerprint([layout, sample]).slice(0, 12)}/`
+  `exports/${lakeFolder({ dataset: layout.dataset, filter })}${layout.format}_${fingerprint([layout, sample]).slice(0, 12)}/`
 
 export function fileName(chainId: number, layout: Layout, blocks: Blocks): string {
   const [first, last] = extent(blocks)

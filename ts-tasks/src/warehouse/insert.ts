@@ -4,7 +4,7 @@ import type { Dataset } from '../datasets/dataset.js'
 import { blocksIn } from '../lake/coverage.js'
 import type { Manifest } from '../lake/documents.js'
 import type { Lake } from '../lake/lake.js'
-import { folderOfFile } from '../lake/names.js'
+import { lakeFolder } from '../lake/names.js'
 import type { LocalFile } from '../lake/store.js'
 import { groupBy, sum } from '../support/collections.js'
 import { IncompleteError } from '../support/errors.js'
@@ -85,7 +85,7 @@ export async function insertLoad(
   const thisLoad = `FROM ${table} WHERE load_id = ${id} AND ${within([extent(blocks)])}`
   const manifests = [...new Set(buckets.flatMap(({ files }) => files))]
   const rowsIn = (files: Manifest[]) => sum(files.map(({ rows }) => rows))
-  const folders = [...groupBy(manifests, folderOfFile).values()].sort((a, b) => rowsIn(b) - rowsIn(a))
+  const folders = [...groupBy(manifests, lakeFolder).values()].sort((a, b) => rowsIn(b) - rowsIn(a))
 
   const key = `(${dataset.key.join(', ')})`
   for (const [position, folder] of folders.entries()) {

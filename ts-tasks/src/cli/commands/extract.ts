@@ -118,7 +118,7 @@ export async function extractCommand(names: string[], flags: ExtractFlags): Prom
   const tokens = isProject ? await resolveTokens(node, project, record?.tokens) : {}
   const { pieces, notFinal } = picks
     ? await select(node, picks, flags.align ? flags.chunkSize : undefined)
-    : await selectOnwards(node, lake, project)
+    : await selectOnwards(node, lake, project, record?.wanted)
   const makePlan = (overwrite = false) =>
     isProject
       ? planProject(lake, node.chainId, project, pieces, { ...flags, overwrite })

@@ -30,7 +30,7 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
   const { pieces, notFinal } = picks
     ? await select(node, picks)
     : flags.from === undefined
-      ? await selectOnwards(node, lake, project)
+      ? await selectOnwards(node, lake, project, record?.wanted)
       : await selectSince(node, flags.from)
   if (pieces.every((piece) => piece.length === 0)) assertFinal(node, notFinal)
   const makePlan = () => planProject(lake, node.chainId, project, pieces, flags)

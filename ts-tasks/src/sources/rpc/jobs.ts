@@ -83,7 +83,7 @@ export function lakeJobs(
   chunks: Blocks[],
   how: Pick<Job, 'replaces' | 'raw'>,
 ): Job[] {
-  const output = { layout: lakeLayout(datasetNamed(dataset)), folder: lakeFolder(dataset, filter) }
+  const output = { layout: lakeLayout(datasetNamed(dataset)), folder: lakeFolder({ dataset, filter }) }
   return jobsFor(chunks, { outputs: [output], filter, ...how })
 }
 

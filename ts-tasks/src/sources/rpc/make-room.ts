@@ -1,6 +1,6 @@
 import type { Layout } from '../../datasets/layout.js'
 import type { Manifest } from '../../lake/documents.js'
-import { fileName, folderOfFile } from '../../lake/names.js'
+import { fileName, lakeFolder } from '../../lake/names.js'
 import { scratchPath } from '../../lake/store.js'
 import { fetchHeader, type Node } from '../../rpc/node.js'
 import { type Blocks, extent, intersect, search, subtract, union } from '../../support/intervals.js'
@@ -19,7 +19,7 @@ async function split(
   const pieces = await Promise.all(
     sets.map(async (blocks) => {
       const last = extent(blocks)[1]
-      const key = folderOfFile(manifest) + fileName(chainId, layout, blocks)
+      const key = lakeFolder(manifest) + fileName(chainId, layout, blocks)
       const isEnd = last === extent(manifest.blocks)[1]
       const lastBlockHash = isEnd ? manifest.lastBlockHash : (await fetchHeader(node.at(last), last)).hash
       return { blocks, key, path: scratchPath(lake.store), lastBlockHash }
@@ -42,7 +42,7 @@ export async function makeRoom(destination: Destination, node: Node, job: Job): 
   const extents = job.chunks.map(extent)
   for (const { layout, folder } of job.outputs.filter((output) => !output.layout.isExport)) {
     for (const manifest of await destination.lake.manifests({ datasets: [layout.dataset] })) {
-      if (folderOfFile(manifest) !== folder) continue
+      if (lakeFolder(manifest) !== folder) continue
       const [first, last] = extent(manifest.blocks)
       const nearby = job.chunks.slice(search(extents, first), search(extents, last) + 1)
       const replaced = nearby

@@ -4,7 +4,7 @@ import { canonicalFilter } from '../../datasets/filter.js'
 import { blocksIn, covers, type Need, projectNeeds } from '../../lake/coverage.js'
 import type { Manifest } from '../../lake/documents.js'
 import type { Lake } from '../../lake/lake.js'
-import { folderOfFile } from '../../lake/names.js'
+import { lakeFolder } from '../../lake/names.js'
 import { groupBy } from '../../support/collections.js'
 import { type Blocks, intersect, subtract, union } from '../../support/intervals.js'
 import { cut, lakeJobs, type Plan, type PlanOptions, shareCalls, without } from './jobs.js'
@@ -42,7 +42,7 @@ function whatIsMissing(needs: Need[], wanted: Blocks): Fetch[] {
 
 /** Every folder that serves the project. The warehouse holds their union, so an old copy must not outlive a new one. */
 function whatIsStored(needs: Need[], manifests: Manifest[]): Fetch[] {
-  return [...groupBy(manifests, folderOfFile).values()].map((files) => {
+  return [...groupBy(manifests, lakeFolder).values()].map((files) => {
     const [{ dataset, filter }] = files
     const needed = union(needs.filter((need) => covers(files[0], need)).flatMap(({ wanted }) => wanted))
     return { dataset, filter, blocks: intersect(blocksIn(files), needed) }
@@ -62,7 +62,7 @@ export async function planProject(
   const counted = stored.filter((manifest) => overwrite || manifest.raw || !raw)
   const needs = projectNeeds(project, chainId, wanted, counted)
   const fetches = [...(overwrite ? whatIsStored(needs, stored) : []), ...whatIsMissing(needs, wanted)]
-  const jobs = [...groupBy(fetches, folderOfFile).values()].flatMap((group) => {
+  const jobs = [...groupBy(fetches, lakeFolder).values()].flatMap((group) => {
     const [{ dataset, filter }] = group
     const unneeded = subtract(wanted, union(group.flatMap(({ blocks }) => blocks)))
     return lakeJobs(dataset, filter, without(chunks, unneeded), { replaces: overwrite || raw, raw })

@@ -1,6 +1,6 @@
 import type { Manifest } from '../../lake/documents.js'
 import type { Lake } from '../../lake/lake.js'
-import { folderOfFile } from '../../lake/names.js'
+import { lakeFolder } from '../../lake/names.js'
 import { groupBy } from '../../support/collections.js'
 import { log } from '../../support/log.js'
 import { lakeJobs, type Plan } from './jobs.js'
@@ -15,11 +15,11 @@ export async function planRepairs(
   raw = false,
 ): Promise<Plan & { stored: Manifest[] }> {
   const { damaged, deletedFolders } = await lake.survey(manifests)
-  const isStored = (manifest: Manifest) => !deletedFolders.includes(folderOfFile(manifest))
+  const isStored = (manifest: Manifest) => !deletedFolders.includes(lakeFolder(manifest))
   const mended = damaged.filter(isStored)
   const others = mended.length > 1 ? ` and ${mended.length - 1} more` : ''
   if (mended[0]) log(`${mended[0].file.key}${others}: missing or damaged, so fetched again`)
-  const groups = groupBy(mended, (manifest) => folderOfFile(manifest) + Boolean(manifest.raw))
+  const groups = groupBy(mended, (manifest) => lakeFolder(manifest) + Boolean(manifest.raw))
   const jobs = [...groups.values()].flatMap((group) => {
     const [{ dataset, filter, raw: hadRaw }] = group
     const chunks = group.map(({ blocks }) => blocks)

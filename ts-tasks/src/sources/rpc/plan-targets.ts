@@ -3,7 +3,7 @@ import type { Filter } from '../../datasets/filter.js'
 import type { Layout } from '../../datasets/layout.js'
 import { blocksIn } from '../../lake/coverage.js'
 import type { Lake } from '../../lake/lake.js'
-import { exportFolder, fileName, folderOfFile, lakeFolder, rawKey } from '../../lake/names.js'
+import { exportFolder, fileName, lakeFolder, rawKey } from '../../lake/names.js'
 import { type Blocks, overlaps, union } from '../../support/intervals.js'
 import { cut, jobsFor, lakeJobs, type Plan, type PlanOptions, shareCalls, without } from './jobs.js'
 import { planRepairs } from './plan-repairs.js'
@@ -16,7 +16,7 @@ export interface Target {
 export const folderOf = ({ layout, filter }: Target, pieces: Blocks[]): string =>
   layout.isExport
     ? exportFolder(layout, filter, pieces.some((piece) => piece.length > 1) ? pieces : undefined)
-    : lakeFolder(layout.dataset, filter)
+    : lakeFolder({ dataset: layout.dataset, filter })
 
 export async function planTargets(
   lake: Lake,
@@ -38,7 +38,7 @@ export async function planTargets(
 
   async function planLakeFiles({ layout: { dataset }, filter }: Target, folder: string): Promise<Plan> {
     const manifests = (await lake.manifests({ datasets: [dataset] })).filter(
-      (manifest) => folderOfFile(manifest) === folder && overlaps(manifest.blocks, wanted),
+      (manifest) => lakeFolder(manifest) === folder && overlaps(manifest.blocks, wanted),
     )
     const { jobs: repairs, deletedFolders, stored } = await planRepairs(lake, manifests, raw)
     const kept = overwrite ? [] : stored.filter((manifest) => manifest.raw || !raw)

@@ -136,8 +136,12 @@ export async function selectSince(node: Node, time: number): Promise<Selection> 
 }
 
 /** The ranges that the project wants, carried on to the last final block. */
-export async function selectOnwards(node: Node, lake: Lake, project: Project): Promise<Selection> {
-  const wanted = (await lake.record())?.wanted ?? []
+export async function selectOnwards(
+  node: Node,
+  lake: Lake,
+  project: Project,
+  wanted: Blocks = [],
+): Promise<Selection> {
   const next = wanted.length > 0 ? extent(wanted)[1] + 1 : Math.max(0, node.final - FIRST_RUN_BLOCKS + 1)
   const blocks = union([...wanted, [next, node.final]])
   // With nothing final and nothing stored, there is nothing to show, which must not pass for success.
