@@ -30,12 +30,12 @@ export async function realContext(flags: Parameters<typeof loadSettings>[0] = {}
 }
 
 /** For commands that work on stored data: the demo's when asked for, or when it is all that there is. */
-export async function storedContext(flags: { demo?: boolean }): Promise<Context> {
+export async function storedContext(flags: { demo?: boolean; rpc?: string }): Promise<Context> {
   const demo = await demoContext()
   const hasDemo = existsSync(join(demo.settings.home, 'lake'))
   if (flags.demo && !hasDemo) throw new UsageError('There is no demo data. Use "ethlake demo" first.')
   if (!flags.demo) {
-    const real = await realContext()
+    const real = await realContext({ rpc: flags.rpc })
     const { rpcUrls, clickhouse, home } = real.settings
     const isReal = rpcUrls.length > 0 || clickhouse || process.env.S3_PATH || existsSync(join(home, 'lake'))
     if (isReal || !hasDemo) return real

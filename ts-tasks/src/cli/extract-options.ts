@@ -2,7 +2,7 @@
 import { type Command, Option } from 'commander'
 import type { LayoutFlags } from '../datasets/layout.js'
 import { UsageError } from '../support/errors.js'
-import { blocksOption, listOption, type PacingFlags, withPacing } from './options.js'
+import { blocksOption, dryOption, listOption, type PacingFlags, proveOption, withPacing } from './options.js'
 
 export interface ExtractFlags extends PacingFlags, Omit<LayoutFlags, 'u256Types'> {
   blocks?: string[]
@@ -20,6 +20,7 @@ export interface ExtractFlags extends PacingFlags, Omit<LayoutFlags, 'u256Types'
   output?: string
   overwrite?: boolean
   raw?: boolean
+  prove?: boolean
   dry?: boolean
   verbose?: boolean
 }
@@ -95,7 +96,8 @@ export function withExtractOptions(command: Command): Command {
     .option('--hex', 'export with bytes as 0x text')
     .option('--raw', "also keep the node's replies, compressed, beside each file")
     .option('--overwrite', 'fetch again what is already there')
-    .option('-d, --dry', 'show the plan and write nothing')
+    .addOption(proveOption())
+    .addOption(dryOption())
     .option('-v, --verbose', 'also show the plan with its columns')
   refuseOtherFlags(command)
   return command

@@ -48,6 +48,12 @@ export const blocksOption = (): Option =>
     'blocks, such as 18M:18.1M (end exclusive), 18M:+1000 or -1000:latest',
   )
 
+export const proveOption = (): Option =>
+  new Option('--prove', 'take filtered logs from proved receipts, at a call or two for each block')
+
+export const dryOption = (): Option =>
+  new Option('-d, --dry', 'show the plan and its cost, and write nothing')
+
 export const demoOption = (): Option => new Option('--demo', "use the demo's data")
 
 export const withPacing = (command: Command): Command =>

@@ -4,7 +4,7 @@ import { Command, Option } from 'commander'
 import { log } from '../support/log.js'
 import { packagePath } from '../support/paths.js'
 import { withExtractOptions } from './extract-options.js'
-import { blocksOption, demoOption, parseDate, withPacing } from './options.js'
+import { blocksOption, demoOption, dryOption, parseDate, proveOption, withPacing } from './options.js'
 
 const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'))
 
@@ -21,11 +21,13 @@ const withRunOptions = (command: Command) =>
       .addOption(blocksOption().conflicts('from'))
       .addOption(
         new Option('--from <date>', 'start at this UTC date, such as 2024-01-31').argParser(parseDate),
-      ),
+      )
+      .addOption(proveOption()),
   )
 
 withRunOptions(program.command('run'))
   .description('extract, load and transform the project, up to the last final block')
+  .addOption(dryOption().helpGroup('Options:'))
   .action(async (flags) => (await import('./commands/run.js')).runCommand(flags))
 
 program
@@ -67,6 +69,17 @@ program
   .option('--format <name>', 'a ClickHouse format (default: PrettyCompact on a terminal, else TabSeparated)')
   .addOption(demoOption())
   .action(async (sql, flags) => (await import('./commands/query.js')).queryCommand(sql, flags))
+
+withPacing(
+  program
+    .command('verify')
+    .description('audit the lake against its manifests and the chain, and the warehouse against the lake')
+    .addOption(blocksOption())
+    .option('--full', 'also prove every block of filtered logs against its receipts root')
+    .option('--repair', 'mend what is found')
+    .option('-d, --dry', 'only estimate the cost of --full')
+    .addOption(demoOption()),
+).action(async (flags) => (await import('./commands/verify.js')).verifyCommand(flags))
 
 program
   .command('status')

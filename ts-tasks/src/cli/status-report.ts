@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs'
 import type { Settings } from '../config/settings.js'
 import type { Filter } from '../datasets/filter.js'
 import { DATASETS } from '../datasets/index.js'
-import { blocksIn, projectNeeds } from '../lake/coverage.js'
+import { blocksIn, coversContract, projectNeeds } from '../lake/coverage.js'
 import type { Manifest } from '../lake/documents.js'
 import { Lake } from '../lake/lake.js'
 import { lakeFolder } from '../lake/names.js'
@@ -12,10 +11,11 @@ import { messageOf } from '../support/errors.js'
 import { type Blocks, extent } from '../support/intervals.js'
 import { redact } from '../support/secrets.js'
 import { latestCommits, staleBuckets } from '../warehouse/buckets.js'
-import { embeddedFolder } from '../warehouse/embedded-shared.js'
 import { COMMITS, existingTables } from '../warehouse/schema.js'
 import { Warehouse } from '../warehouse/warehouse.js'
 import type { Context } from './context.js'
+
+type BlocksByCheck = Record<string, Blocks>
 
 export interface Unavailable {
   error: string
@@ -37,8 +37,12 @@ export interface Status {
     files: number
     rows: number
     bytes: number
+    /** Those that every file passed. */
     checks: string[]
+    passed: BlocksByCheck
+    unchecked: BlocksByCheck
   }[]
+  reconciliation: { token: string; balanced: Blocks; unexplained: Blocks; notReconciled: Blocks }[]
   gaps: { dataset: string; filter: Filter; blocks: Blocks }[]
   damaged: string[]
   warehouse: { bucketsToLoad: number } | Unavailable
@@ -48,9 +52,27 @@ export interface Status {
 
 const unavailable = (error: unknown): Unavailable => ({ error: redact(messageOf(error)) })
 
+function blocksByCheck(files: Manifest[], namesOf: (file: Manifest) => string[]): BlocksByCheck {
+  const names = [...new Set(files.flatMap(namesOf))]
+  return Object.fromEntries(
+    names.map((name) => [name, blocksIn(files.filter((file) => namesOf(file).includes(name)))]),
+  )
+}
+
+function reconciliationOf(token: string, manifests: Manifest[]): Status['reconciliation'][number] {
+  const files = manifests.filter((file) => coversContract(file, token))
+  const where = (outcome?: string) =>
+    blocksIn(files.filter(({ reconciled }) => reconciled?.[token] === outcome))
+  return {
+    token,
+    balanced: where('balanced'),
+    unexplained: where('unexplained'),
+    notReconciled: where(undefined),
+  }
+}
+
 async function warehouseState(settings: Settings, manifests: Manifest[]) {
-  const exists = settings.clickhouse || existsSync(embeddedFolder(settings.home))
-  await using warehouse = exists ? await Warehouse.open(settings) : undefined
+  await using warehouse = Warehouse.exists(settings) ? await Warehouse.open(settings) : undefined
   const commits =
     warehouse && (await existingTables(warehouse)).has(COMMITS) ? await latestCommits(warehouse) : []
   return { bucketsToLoad: sum(DATASETS.map((dataset) => staleBuckets(dataset, manifests, commits).length)) }
@@ -62,7 +84,7 @@ export async function readStatus({ settings, project, isDemo }: Context): Promis
   const { intact, damaged } = await lake.survey(manifests)
 
   async function nodeState() {
-    await using node = await Node.connect(settings.rpcUrls, { retries: 1 })
+    await using node = await Node.connect(settings.rpcUrls, { isGlance: true })
     if (record) lake.assertChain(record, node.chainId)
     const newest = intact.length > 0 ? extent(blocksIn(intact))[1] : -1
     return { final: node.final, lag: Math.max(0, node.final - newest) }
@@ -81,6 +103,8 @@ export async function readStatus({ settings, project, isDemo }: Context): Promis
     rows: sum(files.map(({ rows }) => rows)),
     bytes: sum(files.map(({ file }) => file.bytes)),
     checks: files[0].checks.filter((check) => files.every(({ checks }) => checks.includes(check))),
+    passed: blocksByCheck(files, ({ checks }) => checks),
+    unchecked: blocksByCheck(files, ({ unchecked = [] }) => unchecked),
   }))
   const gaps = (record ? projectNeeds(project, record.chainId, record.wanted, intact) : [])
     .filter(({ missing }) => missing.length > 0)
@@ -92,6 +116,7 @@ export async function readStatus({ settings, project, isDemo }: Context): Promis
     format: record?.format ?? null,
     wanted: record?.wanted ?? [],
     folders,
+    reconciliation: project.tokens.map(({ address }) => reconciliationOf(address, intact)),
     gaps,
     damaged: damaged.map(({ file }) => file.key),
     warehouse,

@@ -9,7 +9,7 @@ import {
 } from './dataset.js'
 import { concatenated, otherFields, type RpcBlock } from './replies.js'
 
-const others =
+export const otherHeaderFields =
   otherFields(`number hash parentHash sha3Uncles miner stateRoot transactionsRoot receiptsRoot logsBloom
   difficulty totalDifficulty gasLimit gasUsed timestamp extraData mixHash nonce size baseFeePerGas withdrawalsRoot
   blobGasUsed excessBlobGas parentBeaconBlockRoot requestsHash uncles withdrawals transactions`)
@@ -68,7 +68,16 @@ export const blocks: BlockDataset<RpcBlock> = {
     column('excess_blob_gas', 'u64', 'From Cancun', (b) => b.excessBlobGas, optInNullable),
     column('parent_beacon_block_root', 'hash', 'From Cancun', (b) => b.parentBeaconBlockRoot, optInNullable),
     column('requests_hash', 'hash', 'From Prague', (b) => b.requestsHash, optInNullable),
-    column('n_transactions', 'u32', 'Number of transactions', (b) => b.transactions.length, optIn),
-    column('other_fields', 'text', 'JSON of any further fields', (b: RpcBlock) => others(b), optInNullable),
+    column('n_transactions', 'u32', 'Number of transactions', (b) => b.transactions.length, {
+      ...optIn,
+      needs: 'transactions',
+    }),
+    column(
+      'other_fields',
+      'text',
+      'JSON of any further fields',
+      (b: RpcBlock) => otherHeaderFields(b),
+      optInNullable,
+    ),
   ],
 }

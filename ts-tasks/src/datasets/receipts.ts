@@ -13,7 +13,8 @@ interface Row {
   receipt: RpcReceipt
 }
 
-const others = otherFields(`blockHash blockNumber blockTimestamp transactionHash transactionIndex type from to
+export const otherReceiptFields =
+  otherFields(`blockHash blockNumber blockTimestamp transactionHash transactionIndex type from to
   contractAddress status root gasUsed cumulativeGasUsed effectiveGasPrice blobGasUsed blobGasPrice logsBloom logs`)
 
 export const receipts: BlockDataset<Row> = {
@@ -21,7 +22,7 @@ export const receipts: BlockDataset<Row> = {
   aliases: [],
   about: 'receipt, whose logs are in `logs`',
   source: 'blocks',
-  needs: ['receipts'],
+  needs: ['transactions', 'receipts'],
   rows: ({ block, receipts }) => receipts.map((receipt) => ({ block, receipt })),
   key: ['block_number', 'transaction_index'],
   columns: [
@@ -68,6 +69,12 @@ export const receipts: BlockDataset<Row> = {
     column('block_hash', 'hash', 'Hash of the block', (r) => r.block.hash, importedNullable),
     column('block_timestamp', 'u32', 'Unix time of the block', (r) => r.block.timestamp, importedNullable),
     column('logs_bloom', 'bytes', 'Bloom filter of its logs', (r) => r.receipt.logsBloom, optInNullable),
-    column('other_fields', 'text', 'JSON of any further fields', (r) => others(r.receipt), optInNullable),
+    column(
+      'other_fields',
+      'text',
+      'JSON of any further fields',
+      (r) => otherReceiptFields(r.receipt),
+      optInNullable,
+    ),
   ],
 }

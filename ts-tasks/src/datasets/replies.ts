@@ -59,6 +59,8 @@ export interface RpcReceipt {
   effectiveGasPrice?: Quantity | null
   blobGasUsed?: Quantity | null
   blobGasPrice?: Quantity | null
+  depositNonce?: Quantity | null
+  depositReceiptVersion?: Quantity | null
   logsBloom: Hex
   logs: RpcLog[]
 }
@@ -89,7 +91,7 @@ export interface RpcBlock<Transaction = RpcTransaction | Hex> {
   parentBeaconBlockRoot?: Hex | null
   requestsHash?: Hex | null
   uncles?: Hex[]
-  withdrawals?: unknown[] | null
+  withdrawals?: object[] | null
   transactions: Transaction[]
 }
 

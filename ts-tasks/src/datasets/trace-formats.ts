@@ -1,5 +1,6 @@
 /** Gives a block's traces one form, whether they came from `trace_block` or from geth's callTracer. */
 import { BadReplyError } from '../support/errors.js'
+import { MAINNET } from './forks.js'
 import {
   hashOf,
   type Quantity,
@@ -28,7 +29,6 @@ const ERRORS: [RegExp, string][] = [
 export const standardError = (error: string | null | undefined): string | undefined =>
   error ? (ERRORS.find(([words]) => words.test(error))?.[1] ?? error) : undefined
 
-const MAINNET = { byzantiumBlock: 4_370_000, istanbulBlock: 9_069_000, osakaTime: 1_764_798_551 }
 const P256_VERIFY = 0x100
 
 function highestPrecompile(block: RpcBlock, chainId: number): number {

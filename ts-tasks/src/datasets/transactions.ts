@@ -7,8 +7,9 @@ import {
   optInNullable,
   u256Columns,
 } from './dataset.js'
+import { yParity } from './encodings.js'
 import { concatenated, otherFields, type RpcBlock, type RpcReceipt, type RpcTransaction } from './replies.js'
-import { encodedLength, gasPricePaid, yParity, zeroBytes } from './transaction-figures.js'
+import { encodedLength, gasPricePaid, zeroBytes } from './transaction-figures.js'
 
 interface Row {
   block: RpcBlock

@@ -1,6 +1,7 @@
 /** Column buffers as JavaScript values, for the exports that work row by row. */
 import { type Batch, buildColumn, type ColumnBuffers } from '../datasets/batch.js'
 import type { Column } from '../datasets/dataset.js'
+import { fingerprint } from '../support/digest.js'
 
 /** Bytes are `0x` text. */
 export type Cell = string | number | bigint | boolean | null
@@ -9,7 +10,7 @@ const bit = (bits: ColumnBuffers['values'], i: number) => (((bits[i >> 3] as num
 
 export function cellsOf(batch: Batch, { name, type }: Column): Cell[] {
   const { values, offsets, validity } = batch.columns[name] as ColumnBuffers
-  const bytes = Buffer.from(values.buffer)
+  const bytes = Buffer.from(values.buffer, values.byteOffset, values.byteLength)
   return Array.from({ length: batch.rows }, (_, i) => {
     if (validity && !bit(validity, i)) return null
     if (type === 'bool') return bit(values, i)
@@ -22,6 +23,17 @@ export function cellsOf(batch: Batch, { name, type }: Column): Cell[] {
 export function rowsOf(batch: Batch, columns: Column[]): Cell[][] {
   const cells = columns.map((column) => cellsOf(batch, column))
   return Array.from({ length: batch.rows }, (_, i) => cells.map((column) => column[i] as Cell))
+}
+
+/** A fingerprint of each block's rows, for telling where two copies differ. */
+export function fingerprintBlocks(batches: Iterable<Batch>, columns: Column[]): Map<number, string> {
+  const at = columns.findIndex(({ name }) => name === 'block_number')
+  const fingerprints = new Map<number, string>()
+  for (const batch of batches) {
+    for (const row of rowsOf(batch, columns))
+      fingerprints.set(Number(row[at]), fingerprint(`${fingerprints.get(Number(row[at]))} ${row}`))
+  }
+  return fingerprints
 }
 
 function fromCells(column: Column, cells: Cell[]): ColumnBuffers {

@@ -1,6 +1,7 @@
 import * as arrow from 'apache-arrow'
 import { type Batch, buildBatch, type ColumnBuffers } from '../datasets/batch.js'
 import type { Column, ColumnType } from '../datasets/dataset.js'
+import { sum } from '../support/collections.js'
 import { type Blocks, search } from '../support/intervals.js'
 
 // Importing this large CommonJS file would make every worker parse it twice.
@@ -17,6 +18,12 @@ const ARROW_TYPES: Record<ColumnType, arrow.DataType> = {
   address: new arrow.Binary(),
   hash: new arrow.Binary(),
   u256: new arrow.Binary(),
+}
+
+/** Consecutive rows of a file. */
+interface Run {
+  offset: number
+  limit: number
 }
 
 /** A row group is held in memory until it is full. */
@@ -94,18 +101,59 @@ export function readColumn(file: Uint8Array, name: string): unknown[] | undefine
   ]
 }
 
+/** Some columns of a lake file, a row group at a time. */
+export function* readBatches(file: Uint8Array, columns: Column[], rows: number): Generator<Batch> {
+  const names = columns.map(({ name }) => name)
+  for (let offset = 0; offset < rows; offset += ROW_GROUP.rows) {
+    const options = { columns: names, offset, limit: ROW_GROUP.rows, batchSize: ROW_GROUP.rows }
+    for (const batch of arrow.tableFromIPC(wasm.readParquet(file, options).intoIPCStream()).batches) {
+      const buffers = batch.schema.fields.map(({ name }, i) => {
+        const { values, valueOffsets, nullBitmap, nullCount } = batch.data.children[i] as arrow.Data
+        return [name, { values, offsets: valueOffsets, validity: nullCount > 0 ? nullBitmap : undefined }]
+      })
+      yield { rows: batch.numRows, columns: Object.fromEntries(buffers) }
+    }
+  }
+}
+
+/** Re-encodes a lake file with other rows for some blocks, which ascend. `blockNumbers` is that column of the file. */
+export function patchParquet(
+  file: Uint8Array,
+  blockNumbers: number[],
+  patches: Map<number, Batch>,
+  columns: Column[],
+) {
+  const pieces: (Batch | Run)[] = []
+  let at = 0
+  for (const [block, batch] of [...patches, [Number.POSITIVE_INFINITY, undefined] as const]) {
+    const offset = at
+    while ((blockNumbers[at] ?? block) < block) at++
+    if (at > offset) pieces.push({ offset, limit: at - offset })
+    while (blockNumbers[at] === block) at++
+    if (batch?.rows) pieces.push(batch)
+  }
+  return assemble(file, pieces, columns)
+}
+
+/** Encodes new batches and runs of the file's rows as one file. */
+function assemble(file: Uint8Array, pieces: (Batch | Run)[], columns: Column[]) {
+  function* batches() {
+    if (pieces.length === 0) yield* toWasm(buildBatch(columns, [], 0), columns)
+    for (const piece of pieces)
+      yield* 'rows' in piece ? toWasm(piece, columns) : batchesOf(wasm.readParquet(file, piece))
+  }
+  const rows = sum(pieces.map((piece) => ('rows' in piece ? piece.rows : piece.limit)))
+  return { rows, bytes: encode(batches(), columns) }
+}
+
 /** Re-encodes the rows of a lake file that lie in `blocks`. `blockNumbers` is that column of the file. */
 export function excerptParquet(file: Uint8Array, blockNumbers: number[], blocks: Blocks, columns: Column[]) {
-  const runs: { offset: number; limit: number }[] = []
+  const runs: Run[] = []
   blockNumbers.forEach((block, offset) => {
     if (!(block >= (blocks[search(blocks, block)]?.[0] ?? Number.NaN))) return
     const run = runs.at(-1)
     if (run && run.offset + run.limit === offset) run.limit++
     else runs.push({ offset, limit: 1 })
   })
-  function* batches() {
-    if (runs.length === 0) yield* toWasm(buildBatch(columns, [], 0), columns)
-    for (const run of runs) yield* batchesOf(wasm.readParquet(file, run))
-  }
-  return { rows: runs.reduce((rows, { limit }) => rows + limit, 0), bytes: encode(batches(), columns) }
+  return assemble(file, runs, columns)
 }

@@ -5,7 +5,7 @@ import { columnsOf, type Layout } from '../datasets/layout.js'
 import { digest, type FileDigest } from '../support/digest.js'
 import type { Blocks } from '../support/intervals.js'
 import { asHexColumn, sorted, toHex } from './cells.js'
-import { encodeParquet, excerptParquet, readColumn } from './parquet.js'
+import { encodeParquet, excerptParquet, patchParquet, readColumn } from './parquet.js'
 import { encodeCsv, encodeJson } from './text.js'
 
 function encode(unsorted: AsyncIterable<Batch>, layout: Layout): AsyncIterable<Uint8Array | string> {
@@ -54,4 +54,28 @@ export async function splitFile({
     written.push({ rows, ...(await save(bytes, path)) })
   }
   return written
+}
+
+export interface Patch {
+  layout: Layout
+  source: string
+  path: string
+  patches: Map<number, Batch>
+}
+
+/** Writes a lake file again with other rows for some blocks. */
+export async function patchFile({
+  layout,
+  source,
+  path,
+  patches,
+}: Patch): Promise<FileDigest & { rows: number }> {
+  const file = await readFile(source)
+  const { rows, bytes } = patchParquet(
+    file,
+    readColumn(file, 'block_number') as number[],
+    patches,
+    columnsOf(layout),
+  )
+  return { rows, ...(await save(bytes, path)) }
 }

@@ -21,7 +21,7 @@ export interface Change {
 
 const PARALLEL_MOVES = 8
 
-const keysOf = ({ file, raw }: Manifest) => (raw ? [file.key, raw.key] : [file.key])
+export const keysOf = ({ file, raw }: Manifest) => (raw ? [file.key, raw.key] : [file.key])
 
 export const parseIndex = (store: Store, key: string, text: string | undefined): Index =>
   text === undefined
@@ -86,6 +86,37 @@ export async function settle(store: Store, key: string): Promise<void> {
   await store.update(key, async (text) => {
     const index = parseIndex(store, key, text)
     return index.pending && JSON.stringify(await carryOut(store, index))
+  })
+}
+
+/** Starts an index afresh if it is not even JSON, and tells whether it did. */
+export async function resetIfTruncated(store: Store, key: string): Promise<boolean> {
+  let isTruncated = false
+  await store.update(key, async (text = '{}') => {
+    try {
+      JSON.parse(text)
+      isTruncated = false
+    } catch {
+      isTruncated = true
+    }
+    return isTruncated ? JSON.stringify(parseIndex(store, key, undefined)) : undefined
+  })
+  return isTruncated
+}
+
+/** Changes what an index says of these very files. One that has been replaced meanwhile is left alone. */
+export async function amend(
+  store: Store,
+  key: string,
+  files: Manifest[],
+  change: (manifest: Manifest) => Partial<Manifest>,
+): Promise<void> {
+  const idOf = ({ file }: Manifest) => file.key + file.sha256
+  const ids = new Set(files.map(idOf))
+  await store.update(key, async (text) => {
+    const { format, manifests } = await carryOut(store, parseIndex(store, key, text))
+    const amended = manifests.map((each) => (ids.has(idOf(each)) ? { ...each, ...change(each) } : each))
+    return JSON.stringify({ format, manifests: amended })
   })
 }
 

@@ -20,6 +20,12 @@ type Scope = Pick<Need, 'dataset' | 'filter'>
 export const covers = (file: Scope, need: Scope): boolean =>
   file.dataset === need.dataset && includesFilter(file.filter, need.filter)
 
+export const coversContract = (file: Scope, address: string): boolean =>
+  covers(file, { dataset: 'logs', filter: { address: [address] } })
+
+export const describeNeed = ({ dataset, filter }: Scope): string =>
+  filter.address ? `${dataset} of ${filter.address}` : dataset
+
 export function projectNeeds(
   project: Project,
   chainId: number,

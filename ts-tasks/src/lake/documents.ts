@@ -24,6 +24,12 @@ const manifest = z.object({
   raw: storedFile.optional(),
   source: z.string(),
   checks: z.array(z.string()),
+  /** The checks that the chain or the node did not allow. */
+  unchecked: z.array(z.string()).optional(),
+  /** By token. `unexplained`: its balances moved in ways that its transfers, though proved there, do not show. */
+  reconciled: z.record(z.string(), z.enum(['balanced', 'unexplained'])).optional(),
+  /** The file may be wrong, so it is to be fetched again. */
+  doubted: z.literal(true).optional(),
 })
 
 export const indexDocument = z.object({

@@ -1,7 +1,7 @@
+import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, statSync } from 'node:fs'
-import { open, readdir, readFile, rename, rm } from 'node:fs/promises'
+import { open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { ifMissing } from '../support/errors.js'
 import { lock } from '../support/lock.js'
 import { STAGING } from './names.js'
@@ -25,7 +25,15 @@ export class FolderStore implements Store {
   ): Promise<void> {
     await using _ = await lock(join(this.location, '_locks', `${key.replaceAll('/', '-')}.lock`))
     const next = await change(await this.read(key))
-    if (next !== undefined) await writeFileAtomic(this.#prepare(key), next)
+    if (next === undefined) return
+    // Not write-file-atomic, which takes a short write on a full disk for a whole one.
+    const path = this.#prepare(`${STAGING}${randomUUID()}.tmp`)
+    try {
+      await writeFile(path, next)
+      await this.put(key, path)
+    } finally {
+      await rm(path, { force: true })
+    }
   }
 
   async put(key: string, path: string): Promise<void> {

@@ -3,10 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import pMap from 'p-map'
 import PQueue from 'p-queue'
 import type { Settings } from '../config/settings.js'
+import { groupBy } from '../support/collections.js'
 import { digestFile } from '../support/digest.js'
 import { IncompleteError, ifMissing, UsageError } from '../support/errors.js'
 import { extent } from '../support/intervals.js'
-import { type Change, commit, forget, parseIndex, settle } from './commit.js'
+import { log } from '../support/log.js'
+import { amend, type Change, commit, forget, parseIndex, resetIfTruncated, settle } from './commit.js'
 import { FORMAT_VERSION, type LakeRecord, type Manifest, parseDocument, recordDocument } from './documents.js'
 import { FolderStore } from './folder-store.js'
 import { INDEXES, indexKey, lakeFolder, RECORD, STAGING } from './names.js'
@@ -19,6 +21,16 @@ const REST_MS_PER_MANIFEST = 0.2
 const ABANDONED_AFTER_MS = 24 * 3600_000
 
 export type Chain = Pick<LakeRecord, 'chainId' | 'genesisHash'>
+
+export class DamagedFileError extends IncompleteError {
+  constructor(
+    lake: Lake,
+    key: string,
+    readonly problem: string,
+  ) {
+    super(`${lake.store.location}/${key} ${problem}. Use "ethlake verify --repair" to fetch it again.`)
+  }
+}
 
 const indexOf = ({ dataset, blocks }: Manifest) => indexKey(dataset, extent(blocks)[0])
 
@@ -65,12 +77,22 @@ export class Lake {
     })
   }
 
-  /** The complete files. With `settle`, commits that were left half done are finished first. */
-  async manifests(options: { settle?: boolean; datasets?: string[] } = {}): Promise<Manifest[]> {
+  /**
+   * The complete files. With `settle`, commits that were left half done are finished first. With `mend`, an index that
+   * was cut short is started afresh, so that its blocks count as missing.
+   */
+  async manifests(
+    options: { settle?: boolean; mend?: boolean; datasets?: string[] } = {},
+  ): Promise<Manifest[]> {
     const folders = options.datasets?.map((dataset) => `${INDEXES}${dataset}/`) ?? [INDEXES]
     const objects = (await Promise.all(folders.map((folder) => this.store.list(folder)))).flat()
     const read = async (key: string): Promise<Manifest[]> => {
-      const index = parseIndex(this.store, key, await this.store.read(key))
+      const text = await this.store.read(key)
+      if (options.mend && !text?.trimEnd().endsWith(']}') && (await resetIfTruncated(this.store, key))) {
+        log(`${key} was cut short, so the files that it listed no longer count as extracted`)
+        return []
+      }
+      const index = parseIndex(this.store, key, text)
       if (!index.pending || !options.settle) return index.manifests
       await settle(this.store, key)
       return parseIndex(this.store, key, await this.store.read(key)).manifests
@@ -79,14 +101,14 @@ export class Lake {
     return (await pMap(keys.sort(), read, { concurrency: PARALLEL_READS })).flat()
   }
 
-  /** A manifest is damaged if its file is gone or has another size. A folder is deleted if it has no file left. */
+  /** A manifest is damaged if it is doubted, or its file is gone or has another size. A deleted folder has no file left. */
   async survey(
     manifests: Manifest[],
   ): Promise<{ intact: Manifest[]; damaged: Manifest[]; deletedFolders: string[] }> {
     const folders = [...new Set(manifests.map(lakeFolder))]
     const listings = await pMap(folders, (folder) => this.store.list(folder), { concurrency: PARALLEL_READS })
     const sizes = new Map(listings.flat().map(({ key, bytes }) => [key, bytes]))
-    const isIntact = ({ file }: Manifest) => sizes.get(file.key) === file.bytes
+    const isIntact = ({ file, doubted }: Manifest) => !doubted && sizes.get(file.key) === file.bytes
     return {
       intact: manifests.filter(isIntact),
       damaged: manifests.filter((manifest) => !isIntact(manifest)),
@@ -100,16 +122,23 @@ export class Lake {
     for (const key of new Set(manifests.map(indexOf))) await forget(this.store, key, folder)
   }
 
+  /** Records more about stored files, such as a check that they have passed. */
+  async amend(manifests: Manifest[], change: (manifest: Manifest) => Partial<Manifest>): Promise<void> {
+    for (const [key, files] of groupBy(manifests, indexOf)) await amend(this.store, key, files, change)
+  }
+
+  /** Marks files to be fetched again. */
+  doubt(manifests: Manifest[]): Promise<void> {
+    return this.amend(manifests, () => ({ doubted: true }))
+  }
+
   /** The manifest's file on this machine, checked against its SHA-256. */
-  async verifiedFile({ file }: Manifest): Promise<LocalFile> {
+  async verifiedFile({ file }: Pick<Manifest, 'file'>): Promise<LocalFile> {
     const local = await this.store.localFile(file.key)
     const digest = local && (await digestFile(local.path).catch(ifMissing))
     if (local && digest?.sha256 === file.sha256) return local
     await local?.[Symbol.asyncDispose]()
-    const problem = digest ? 'does not match its manifest. Delete it and use' : 'is missing. Use'
-    throw new IncompleteError(
-      `${this.store.location}/${file.key} ${problem} "ethlake run" to fetch it again.`,
-    )
+    throw new DamagedFileError(this, file.key, digest ? 'does not match its manifest' : 'is missing')
   }
 
   /** Takes over finished local files, given by their final keys. No reader sees them until they are committed. */

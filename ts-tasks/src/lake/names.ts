@@ -7,6 +7,7 @@ import { type Blocks, extent, type Interval } from '../support/intervals.js'
 export const RECORD = '_lake.json'
 export const INDEXES = '_index/'
 export const STAGING = '_staging/'
+export const STRAYS = '_strays/'
 
 /** Blocks per index. No file crosses a multiple of it, so one conditional write commits any file. */
 export const SPAN = 1_000_000

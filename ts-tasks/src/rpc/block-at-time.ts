@@ -1,6 +1,7 @@
 import { IncompleteError } from '../support/errors.js'
 import type { Header } from '../verify/blocks.js'
-import { findHeader, type Node } from './node.js'
+import { findHeader } from './headers.js'
+import type { Node } from './node.js'
 
 /** The last block stamped at or before `time`, or undefined if the chain starts later. */
 export async function lastBlockBy(node: Node, time: number): Promise<Header | undefined> {

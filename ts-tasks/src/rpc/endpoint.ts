@@ -1,185 +1,98 @@
-import { unescape as percentDecoded } from 'node:querystring'
+import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { promisify } from 'node:util'
-import { gunzip } from 'node:zlib'
-import PQueue from 'p-queue'
-import { Pool } from 'undici'
-import { hasCode, messageOf } from '../support/errors.js'
-import { printable } from '../support/log.js'
-import { redact } from '../support/secrets.js'
-import { type FailureKind, failureIn, RpcError } from './failure.js'
+import { Channel, type Pacing } from './channel.js'
+import { isKind, RpcError } from './failure.js'
+import type { Request, Sender } from './reply.js'
+import type { Tally } from './tally.js'
 
-export interface Pacing {
-  requestsPerSecond?: number
-  maxConcurrentRequests?: number
-  /** Lowers the number of retries, for callers that would rather report a failure than wait. */
-  retries?: number
+export interface EndpointOptions extends Pacing {
+  /** Whether the caller has somewhere else to turn, and would rather hear of a failure than wait. */
+  isImpatient?: () => boolean
+  tally?: Tally
 }
 
-export interface Request {
-  method: string
-  params: unknown[]
-  /** Set when the caller can ask for less instead: a longer reply is cut off, and failures are retried less. */
-  softLimitBytes?: number
-  signal?: AbortSignal
-}
+const [FIRST_BACKOFF_MS, LONGEST_BACKOFF_MS] = [250, 8000]
+/** How long an endpoint may give nothing but failures. One that has never answered is given less. */
+const PATIENCE_MS = { throttled: 120_000, failing: 45_000, unknown: 5000 }
+/** Retries of a request that fails while others do not. */
+const RETRIES = { throttled: 8, failing: 3, impatient: 1 }
+/** After an endpoint has been given up on, the others are preferred for this long. */
+const REST_MS = 15_000
 
-export const DEFAULT_CONCURRENCY = 16
-const LARGEST_REPLY = 256 << 20
-const SILENCE_MS = 60_000
-const LONGEST_REQUEST_MS = 300_000
-const FIRST_BACKOFF_MS = 250
-const LONGEST_BACKOFF_MS = 30_000
-const RETRIES: Record<FailureKind, number> = {
-  throttled: 12,
-  unreachable: 5,
-  failing: 5,
-  refused: 0,
-  denied: 0,
-}
-
-/** One node's URL: kept-alive connections, pacing, and retries of whatever waiting can cure. */
-export class Endpoint {
-  readonly name: string
-  readonly calls = new Map<string, number>()
-  readonly #pool: Pool
-  readonly #path: string
-  readonly #headers: Record<string, string>
-  readonly #queue: PQueue
-  readonly #mostConcurrent: number
-  readonly #mostRetries: number
-  #quietUntil = 0
-  #successes = 0
-  #denial?: RpcError
+/** One node's URL, with retries of whatever waiting can cure. */
+export class Endpoint implements Sender {
+  readonly channel: Channel
+  readonly #closing = new AbortController()
+  #answers = 0
+  #troubledSince?: number
+  #restUntil = 0
 
   constructor(
     url: URL,
-    {
-      requestsPerSecond,
-      maxConcurrentRequests = DEFAULT_CONCURRENCY,
-      retries = Number.POSITIVE_INFINITY,
-    }: Pacing,
+    private readonly options: EndpointOptions,
   ) {
-    this.name = redact(url.host)
-    this.#pool = new Pool(url.origin, { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS })
-    this.#path = url.pathname + url.search
-    const login = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString('base64')
-    const isLocal = /^(localhost|127\.|\[::1\])/.test(url.hostname)
-    this.#headers = {
-      'content-type': 'application/json',
-      'user-agent': 'ethlake',
-      // Over loopback, compressing costs more than it saves.
-      ...(!isLocal && { 'accept-encoding': 'gzip' }),
-      ...((url.username || url.password) && { authorization: `Basic ${login}` }),
-    }
-    this.#mostRetries = retries
-    this.#mostConcurrent = maxConcurrentRequests
-    // Evenly spaced where timers allow it, so that no provider sees a burst.
-    const intervalCap = Math.ceil((requestsPerSecond ?? 0) / 50)
-    const rate = requestsPerSecond && {
-      intervalCap,
-      interval: (1000 * intervalCap) / requestsPerSecond,
-      strict: true,
-    }
-    this.#queue = new PQueue({ concurrency: maxConcurrentRequests, ...rate })
+    setMaxListeners(0, this.#closing.signal)
+    this.channel = new Channel(url, options, this.#closing.signal, options.tally)
   }
 
-  /** The reply's bytes, so that a worker can parse them. */
-  async send(request: Request): Promise<Buffer> {
-    for (let attempt = 0; ; attempt++) {
+  get name(): string {
+    return this.channel.name
+  }
+
+  get isWell(): boolean {
+    return !this.channel.isDenied && Date.now() >= this.#restUntil
+  }
+
+  send(request: Request): Promise<Buffer> {
+    return this.#withRetries(request, () => this.channel.send(request))
+  }
+
+  sendTogether(requests: Request[]): Promise<Buffer[]> {
+    return this.#withRetries(requests.at(-1) as Request, () => this.channel.sendTogether(requests))
+  }
+
+  close(): Promise<void> {
+    this.#closing.abort()
+    return this.channel.close()
+  }
+
+  async #withRetries<T>(request: Request, attempt: () => Promise<T>): Promise<T> {
+    const answersBefore = this.#answers
+    for (let retries = 0; ; retries++) {
       try {
-        return await this.#queue.add(() => this.#attempt(request))
+        const result = await attempt()
+        this.#answered()
+        return result
       } catch (error) {
-        if (!(error instanceof RpcError)) throw error
-        const retries = error.kind === 'failing' && request.softLimitBytes ? 1 : RETRIES[error.kind]
-        if (attempt >= Math.min(retries, this.#mostRetries)) throw error
-        const backoff = Math.min(
-          Math.max(FIRST_BACKOFF_MS * 2 ** attempt, error.retryAfterMs),
-          LONGEST_BACKOFF_MS,
-        )
-        if (error.kind === 'throttled') this.#slowDown(backoff)
-        await sleep(backoff, undefined, { signal: request.signal })
+        if (!isKind(error, 'throttled', 'failing', 'unreachable')) {
+          this.#answered()
+          throw error
+        }
+        this.#giveUpIfDue(error, request, retries, this.#answers > answersBefore)
+        const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** retries, LONGEST_BACKOFF_MS)
+        await sleep(backoffMs, undefined, { signal: this.#closing.signal })
       }
     }
   }
 
-  close(): Promise<void> {
-    return this.#pool.destroy()
+  #answered(): void {
+    this.#answers++
+    this.#troubledSince = undefined
   }
 
-  #slowDown(backoffMs: number): void {
-    if (Date.now() >= this.#quietUntil) this.#queue.concurrency = Math.ceil(this.#queue.concurrency / 2)
-    this.#quietUntil = Math.max(this.#quietUntil, Date.now() + backoffMs)
-    this.#successes = 0
-  }
-
-  #speedUp(): void {
-    if (this.#queue.concurrency >= this.#mostConcurrent || ++this.#successes < 8 * this.#queue.concurrency)
-      return
-    this.#queue.concurrency++
-    this.#successes = 0
-  }
-
-  async #attempt(request: Request): Promise<Buffer> {
-    const { method, signal } = request
-    if (this.#quietUntil > Date.now()) await sleep(this.#quietUntil - Date.now(), undefined, { signal })
-    signal?.throwIfAborted()
-    if (this.#denial) throw this.#denial
-    this.calls.set(method, (this.calls.get(method) ?? 0) + 1)
-
-    const { status, retryAfter, body } = await this.#post(request).catch((error) => {
-      if (error instanceof RpcError || signal?.aborted) throw error
-      const timedOut = hasCode(error, 'UND_ERR_HEADERS_TIMEOUT') || hasCode(error, 'UND_ERR_BODY_TIMEOUT')
-      throw new RpcError(
-        timedOut ? 'failing' : 'unreachable',
-        `${this.name} did not answer ${method}: ${messageOf(error)}`,
-      )
-    })
-    const failure = failureIn(status, body)
-    if (!failure) {
-      this.#speedUp()
-      return body
+  #giveUpIfDue(error: RpcError, request: Request, retries: number, othersWork: boolean): void {
+    const kind = error.kind === 'throttled' ? 'throttled' : 'failing'
+    this.#troubledSince ??= Date.now()
+    const troubledMs = Date.now() - this.#troubledSince
+    const isImpatient = this.options.isImpatient?.() && retries >= RETRIES.impatient
+    const patienceMs = PATIENCE_MS[this.#answers === 0 && kind === 'failing' ? 'unknown' : kind]
+    if (troubledMs > patienceMs || (isImpatient && !othersWork)) {
+      this.#restUntil = Date.now() + REST_MS
+      throw new RpcError(kind === 'throttled' ? 'denied' : 'unreachable', error.message)
     }
-    // Secrets go before the text is shortened, or half of one could stay.
-    const words = printable(redact(failure.words)).slice(0, 300)
-    const http = status === 200 ? '' : ` with HTTP ${status}`
-    const error = new RpcError(
-      failure.kind,
-      `${this.name} answered ${method}${http}: "${words}"`,
-      retryAfter * 1000,
-    )
-    if (error.kind === 'denied') this.#denial = error
-    throw error
-  }
-
-  async #post({ method, params, softLimitBytes: limit = LARGEST_REPLY, signal }: Request) {
-    const deadline = Date.now() + LONGEST_REQUEST_MS
-    const tooLarge = () =>
-      new RpcError('refused', `${this.name} answered ${method} with more than ${limit >> 20} MiB`)
-    const { statusCode, headers, body } = await this.#pool.request({
-      method: 'POST',
-      path: this.#path,
-      headers: this.#headers,
-      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
-      signal,
-    })
-    const pieces: Buffer[] = []
-    let length = 0
-    for await (const piece of body) {
-      pieces.push(piece)
-      length += piece.length
-      if (Math.max(length, Number(headers['content-length'] ?? 0)) > limit) throw tooLarge()
-      if (Date.now() > deadline)
-        throw new RpcError('failing', `${this.name} took over five minutes to answer ${method}`)
-    }
-    let bytes = Buffer.concat(pieces, length)
-    if (headers['content-encoding'] === 'gzip') {
-      bytes = await promisify(gunzip)(bytes, { maxOutputLength: limit, chunkSize: 1 << 18 }).catch(
-        (error) => {
-          throw hasCode(error, 'ERR_BUFFER_TOO_LARGE') ? tooLarge() : error
-        },
-      )
-    }
-    return { status: statusCode, retryAfter: Number(headers['retry-after']) || 0, body: bytes }
+    // The request itself may be too heavy, whatever the failure claims.
+    const mostRetries = request.hasAlternative && error.kind === 'failing' ? 1 : RETRIES[kind]
+    const mayBeTooHeavy = othersWork || (request.hasAlternative && error.kind !== 'unreachable')
+    if (mayBeTooHeavy && retries >= mostRetries) throw error
   }
 }

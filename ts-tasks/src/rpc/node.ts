@@ -1,42 +1,39 @@
-import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { toNumber } from '../datasets/hex.js'
-import { type RpcBlock, toQuantity } from '../datasets/replies.js'
-import { sum } from '../support/collections.js'
+import type { RpcBlock } from '../datasets/replies.js'
 import { IncompleteError, messageOf, UsageError } from '../support/errors.js'
 import { counted, log } from '../support/log.js'
-import { checkHeader, type Header, headerOf } from '../verify/blocks.js'
-import { DEFAULT_CONCURRENCY, Endpoint, type Pacing, type Request } from './endpoint.js'
-import { ifRefused, RpcError } from './failure.js'
-import { briefly, call, resultOf, type Sender } from './reply.js'
+import { headerOf } from '../verify/blocks.js'
+import { type ChainRules, rulesOf } from '../verify/proofs.js'
+import type { Pacing } from './channel.js'
+import { Endpoint } from './endpoint.js'
+import { ifRefused, isRefusal, RpcError } from './failure.js'
+import { call, type Request, type Sender } from './reply.js'
+import { Tally } from './tally.js'
 
 /** How far behind the head a block counts as final on a node with no `finalized` tag. */
 const DEFAULT_REORG_BUFFER = 7200
+/** How long the other endpoints are waited for, once one has answered. */
+const STRAGGLER_MS = 10_000
+
+/** An endpoint that is further behind than this cannot stand in for another. */
+const NEARLY_LEVEL = 64
 
 export interface NodeOptions extends Pacing {
   reorgBuffer?: number
+  /** For a glance at the node: failures are not waited out, and the calls are not reported. */
+  isGlance?: boolean
 }
 
-interface Probed {
+export interface Probed {
   endpoint: Endpoint
-  chainId: number
+  rules: ChainRules
   head: number
-  /** -1 when no block is final yet. */
+  /** -1 when no block is final yet. A node that is behind answers with nothing, so it is never asked past this. */
   final: number
+  /** The last block for which its `eth_getLogs` is believed. It falls when the endpoint is caught out. */
+  trustedTo: number
 }
-
-/** Undefined where the node does not have the block, as with a pruned node's genesis. */
-export async function findHeader(sender: Sender, block: number): Promise<Header | undefined> {
-  const reply = await call<RpcBlock>(sender, 'eth_getBlockByNumber', [toQuantity(block), false]).catch(
-    ifRefused,
-  )
-  return reply ? checkHeader(reply, block) : undefined
-}
-
-export const fetchHeader = (sender: Sender, block: number): Promise<Header> =>
-  briefly(async () => {
-    const body = await sender.send({ method: 'eth_getBlockByNumber', params: [toQuantity(block), false] })
-    return checkHeader(resultOf<RpcBlock>(body), block)
-  })
 
 async function probe(endpoint: Endpoint, reorgBuffer: number | undefined): Promise<Probed> {
   const number = async (method: string) => {
@@ -44,102 +41,108 @@ async function probe(endpoint: Endpoint, reorgBuffer: number | undefined): Promi
     if (Number.isSafeInteger(toNumber(reply))) return toNumber(reply)
     throw new IncompleteError(`${endpoint.name} answered ${method} with something that is not a number`)
   }
+  const tagged = (tag: string) =>
+    call<RpcBlock>(endpoint, 'eth_getBlockByNumber', [tag, false]).catch(ifRefused)
   const chainId = await number('eth_chainId')
-  const [finalized, head] = await Promise.all([
-    call<RpcBlock>(endpoint, 'eth_getBlockByNumber', ['finalized', false]).catch(ifRefused),
-    number('eth_blockNumber'),
-  ])
+  const [finalized, head] = await Promise.all([tagged('finalized'), number('eth_blockNumber')])
   const buffer = reorgBuffer ?? (finalized ? 0 : DEFAULT_REORG_BUFFER)
   if (!finalized)
     log(`${endpoint.name} names no finalized block, so the last ${counted(buffer, 'block')} are not final`)
   const final = Math.min(head - buffer, finalized ? headerOf(finalized).number : head)
-  return { endpoint, chainId, head, final: Math.max(-1, final) }
+  const rules = rulesOf(chainId, finalized ?? (await tagged('latest')))
+  return { endpoint, rules, head, final: Math.max(-1, final), trustedTo: final }
 }
 
-/** A chain, reached through the first of its endpoints that works. */
-export class Node implements Sender, AsyncDisposable {
+async function probeAll(endpoints: Endpoint[], reorgBuffer?: number): Promise<[Probed, ...Probed[]]> {
+  const probes = endpoints.map((endpoint) => probe(endpoint, reorgBuffer))
+  const late = Promise.any(probes).then(
+    () => sleep(STRAGGLER_MS, undefined, { ref: false }),
+    () => {},
+  )
+  const outcomes = await Promise.all(
+    probes.map((probing, i) =>
+      Promise.race([probing.catch(messageOf), late.then(() => `${endpoints[i]?.name} is slow to answer`)]),
+    ),
+  )
+  const [first, ...others] = outcomes.filter((outcome) => typeof outcome !== 'string')
+  const failures = outcomes.filter((outcome) => typeof outcome === 'string')
+  await Promise.all(endpoints.filter((_, i) => typeof outcomes[i] === 'string').map((each) => each.close()))
+  if (!first)
+    throw new IncompleteError(`${failures.join('; ')}. Check RPC_URL, its key and that the node is up.`)
+  for (const failure of failures) log(`${failure}. Going on without it.`)
+  const stranger = others.find(({ rules }) => rules.chainId !== first.rules.chainId)
+  if (!stranger) return [first, ...others]
+  const chains = [first, stranger].map(
+    ({ endpoint, rules }) => `${endpoint.name} serves chain ${rules.chainId}`,
+  )
+  throw new UsageError(`${chains.join(' but ')}. List only endpoints of one chain in RPC_URL.`)
+}
+
+/** A chain, reached through whichever of its endpoints work. */
+export class Node implements AsyncDisposable {
+  readonly rules: ChainRules
   readonly chainId: number
   readonly head: number
   /** The last block that may enter the lake. */
   readonly final: number
-  readonly concurrency: number
-  readonly #endpoints: Probed[]
-  readonly #closing = new AbortController()
+  #turn = 0
 
-  private constructor(endpoints: [Probed, ...Probed[]], options: NodeOptions) {
-    this.#endpoints = endpoints
-    this.chainId = endpoints[0].chainId
-    this.head = Math.max(...endpoints.map(({ head }) => head))
-    this.final = Math.max(...endpoints.map(({ final }) => final))
-    this.concurrency = options.maxConcurrentRequests ?? DEFAULT_CONCURRENCY
-    setMaxListeners(0, this.#closing.signal)
+  private constructor(
+    readonly probed: [Probed, ...Probed[]],
+    private readonly tally: Tally | undefined,
+  ) {
+    this.rules = (probed.find(({ rules }) => rules.hashesAsEthereum) ?? probed[0]).rules
+    this.chainId = this.rules.chainId
+    this.head = Math.max(...probed.map(({ head }) => head))
+    this.final = Math.max(...probed.map(({ final }) => final))
   }
 
   static async connect(urls: URL[], options: NodeOptions = {}): Promise<Node> {
     if (urls.length === 0) {
       throw new UsageError('RPC_URL is not set. Set it in the environment or in .env, or try "ethlake demo".')
     }
-    const endpoints = urls.map((url) => new Endpoint(url, options))
-    const outcomes = await Promise.allSettled(
-      endpoints.map((endpoint) => probe(endpoint, options.reorgBuffer)),
-    )
-    const [first, ...others] = outcomes.flatMap((outcome) =>
-      outcome.status === 'fulfilled' ? outcome.value : [],
-    )
-    const failures = outcomes.flatMap((outcome) =>
-      outcome.status === 'rejected' ? messageOf(outcome.reason) : [],
-    )
-    if (!first)
-      throw new IncompleteError(`${failures.join('; ')}. Check RPC_URL, its key and that the node is up.`)
-    for (const failure of failures) log(`${failure}. Going on without it.`)
-    const stranger = others.find(({ chainId }) => chainId !== first.chainId)
-    if (stranger) {
-      const chains = [first, stranger].map(
-        ({ endpoint, chainId }) => `${endpoint.name} serves chain ${chainId}`,
-      )
-      throw new UsageError(`${chains.join(' but ')}. List only endpoints of one chain in RPC_URL.`)
-    }
-    return new Node([first, ...others], options)
-  }
-
-  get endpoints(): Endpoint[] {
-    return this.#endpoints.map(({ endpoint }) => endpoint)
-  }
-
-  /** A node that is behind answers with nothing rather than an error, so it is never asked for `lastBlock`. */
-  async send(request: Request & { lastBlock?: number }): Promise<Buffer> {
-    const able = this.#endpoints.filter(({ final }) => final >= (request.lastBlock ?? -1))
-    let failure: unknown
-    for (const candidate of able) {
-      try {
-        return await candidate.endpoint.send({ ...request, signal: this.#closing.signal })
-      } catch (error) {
-        if (!(error instanceof RpcError)) throw error
-        // A refusal tells the caller what to do next, so it outranks another endpoint's outage.
-        if (!failure || error.kind === 'refused') failure = error
-        if (error.kind !== 'refused')
-          this.#endpoints.push(...this.#endpoints.splice(this.#endpoints.indexOf(candidate), 1))
+    const tally = options.isGlance ? undefined : new Tally()
+    let probed: Probed[] = []
+    const endpoints = urls.map((url, i) => {
+      const hasStandIn = (): boolean => {
+        const own = probed.find(({ endpoint }) => endpoint === endpoints[i])
+        return probed.some(
+          (other) =>
+            own && other !== own && other.endpoint.isWell && other.trustedTo >= own.trustedTo - NEARLY_LEVEL,
+        )
       }
-    }
-    throw (
-      failure ??
-      new IncompleteError(`Block ${request.lastBlock} is not final on any endpoint. Try again later.`)
-    )
+      return new Endpoint(url, { ...options, tally, isImpatient: () => options.isGlance || hasStandIn() })
+    })
+    const node = new Node(await probeAll(endpoints, options.reorgBuffer), tally)
+    probed = node.probed
+    return node
   }
 
-  /** For requests about one block, which only endpoints where it is final may answer. */
+  /** For requests about one block. The endpoints where it is final take turns, and stand in for one another. */
   at(block: number): Sender {
-    return { send: (request) => this.send({ ...request, lastBlock: block }) }
-  }
-
-  describeCalls(): string {
-    const methods = [...new Set(this.endpoints.flatMap(({ calls }) => [...calls.keys()]))].sort()
-    const totals = methods.map((method) => sum(this.endpoints.map(({ calls }) => calls.get(method) ?? 0)))
-    return `${counted(sum(totals), 'RPC call')}: ${methods.map((method, i) => `${method} ${totals[i]}`).join(', ')}`
+    return { send: (request) => this.#send(request, block) }
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#closing.abort()
-    await Promise.all(this.endpoints.map((endpoint) => endpoint.close()))
+    await Promise.all(this.probed.map(({ endpoint }) => endpoint.close()))
+    if (this.tally) log(this.tally.describe())
+  }
+
+  async #send(request: Request, block: number): Promise<Buffer> {
+    const able = this.probed.filter(({ final }) => final >= block).map(({ endpoint }) => endpoint)
+    able.push(...able.splice(0, this.#turn++ % able.length))
+    let failure: unknown
+    for (const endpoint of able.sort((a, b) => Number(b.isWell) - Number(a.isWell))) {
+      // An endpoint that is down is not waited for just to confirm a refusal.
+      if (isRefusal(failure) && !endpoint.isWell) break
+      try {
+        return await endpoint.send(request)
+      } catch (error) {
+        if (!(error instanceof RpcError)) throw error
+        // A refusal tells the caller what to do next, so it outranks another endpoint's outage.
+        if (!failure || isRefusal(error)) failure = error
+      }
+    }
+    throw failure ?? new IncompleteError(`Block ${block} is not final on any endpoint. Try again later.`)
   }
 }

@@ -1,12 +1,30 @@
 import { isAscii } from 'node:buffer'
 import pRetry from 'p-retry'
 import { BadReplyError } from '../support/errors.js'
-import type { Request } from './endpoint.js'
 import { isRefusal } from './failure.js'
+import type { Purpose } from './tally.js'
 
+export interface Request {
+  method: string
+  params: unknown[]
+  /** The caller can ask for less or in another way, so a failure is retried less. */
+  hasAlternative?: boolean
+  /** Where the caller can ask for less, a longer reply is cut off. */
+  softLimitBytes?: number
+  /** The reply is small, so the call may share a batch. */
+  isSmall?: boolean
+  purpose?: Purpose
+}
+
+/** Replies come as bytes, so that a worker can parse them. */
 export interface Sender {
   send(request: Request): Promise<Buffer>
 }
+
+/** Counts the sender's calls apart. */
+export const sendingFor = (purpose: Purpose | undefined, sender: Sender): Sender => ({
+  send: (request) => sender.send({ purpose, ...request }),
+})
 
 /** The `result` of a JSON-RPC reply. */
 export function resultOf<T>(body: Uint8Array): T | null {

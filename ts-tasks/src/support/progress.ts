@@ -4,6 +4,8 @@ import { counted, log } from './log.js'
 export interface Progress extends Disposable {
   readonly rows: number
   advance(blocks: number, rows: number): void
+  /** For work that has to be done again. */
+  restart(blocksLeft: number): void
 }
 
 const LOG_EVERY_MS = 10_000
@@ -22,7 +24,7 @@ export function startProgress(totalBlocks: number): Progress {
     const seconds = (performance.now() - started) / 1000
     const rate = `${counted(Math.round(rows / (seconds || 1)), 'row')}/s`
     const left = blocks > 0 ? `, ${describeSeconds((seconds * (totalBlocks - blocks)) / blocks)} left` : ''
-    return `${Math.floor((100 * blocks) / totalBlocks)}%, ${counted(rows, 'row')}, ${rate}${left}`
+    return `${Math.min(100, Math.floor((100 * blocks) / totalBlocks))}%, ${counted(rows, 'row')}, ${rate}${left}`
   }
 
   // The bar draws nothing unless stderr is a terminal.
@@ -42,6 +44,9 @@ export function startProgress(totalBlocks: number): Progress {
       blocks += moreBlocks
       rows += moreRows
       bar.update(blocks)
+    },
+    restart(blocksLeft) {
+      blocks = Math.min(blocks, Math.max(0, totalBlocks - blocksLeft))
     },
     [Symbol.dispose]() {
       clearInterval(lines)

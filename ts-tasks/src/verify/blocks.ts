@@ -50,9 +50,16 @@ export function checkLink(parent: Header | undefined, child: Header): void {
   }
 }
 
-/** Each transaction of the block must have its receipt, and no other may come. */
-export function checkReceipts(block: RpcBlock, receipts: (RpcReceipt | null)[]): void {
+function inOrderOnce(receipts: RpcReceipt[]): RpcReceipt[] {
+  if (receipts.every((receipt, i) => toNumber(receipt.transactionIndex) === i)) return receipts
+  const distinct = new Map(receipts.map((receipt) => [JSON.stringify(receipt), receipt]))
+  return [...distinct.values()].sort((a, b) => toNumber(a.transactionIndex) - toNumber(b.transactionIndex))
+}
+
+/** Each transaction of the block must have its receipt, and no other may come. Exact repeats are dropped. */
+export function checkReceipts(block: RpcBlock, reply: (RpcReceipt | null)[]): RpcReceipt[] {
   const number = Number(block.number)
+  const receipts = inOrderOnce(reply.filter((receipt) => receipt !== null))
   if (receipts.length !== block.transactions.length) {
     throw new BadReplyError(
       `block ${number} has ${block.transactions.length} transactions but ${receipts.length} receipts`,
@@ -68,6 +75,7 @@ export function checkReceipts(block: RpcBlock, receipts: (RpcReceipt | null)[]):
       throw new BadReplyError(`receipt ${i} of block ${number} is missing or belongs elsewhere`)
     }
   })
+  return receipts
 }
 
 /** Each transaction must have one root, and the frames must be as many as their parents say. */

@@ -14,9 +14,16 @@ export interface BlockLogs {
 
 export const LOG_CHECKS = ['in-range', 'in-filter', 'unique', 'hashes-agree', 'last-block-seen']
 
-/** Some providers cut a reply off at a round number of logs and do not say so. */
-export const mayBeCutOff = (logCount: number): boolean =>
-  logCount >= 1000 && (logCount % 500 === 0 || Number.isInteger(Math.log2(logCount)))
+/** Far more than any block's gas pays for. Some nodes send small negative numbers as huge ones. */
+const MOST_LOGS_IN_BLOCK = 2 ** 24
+
+/**
+ * Some providers cut a reply off at a round number of logs and do not say so. Small counts are often round by chance,
+ * so they are believed once the endpoint has sent more.
+ */
+export const mayBeCutOff = (logCount: number, mostSeen: number): boolean =>
+  logCount >= (logCount < mostSeen ? 1000 : 100) &&
+  (logCount % 500 === 0 || [100, 200, 250].includes(logCount) || Number.isInteger(Math.log2(logCount)))
 
 const indexOf = (log: RpcLog) => toNumber(log.logIndex)
 
@@ -34,6 +41,9 @@ function inOrderOnce({ number, logs }: BlockLogs): RpcLog[] {
     })
 }
 
+const followsItsTransaction = (log: RpcLog, i: number, logs: RpcLog[]) =>
+  i === 0 || !(toNumber(log.transactionIndex) < toNumber(logs[i - 1]?.transactionIndex))
+
 /** Checks a reply to `eth_getLogs` against its request and itself. Exact repeats are dropped. */
 export function checkLogs(reply: RpcLog[], range: Interval, filter: Filter): BlockLogs[] {
   const matches = logMatcher(filter)
@@ -47,6 +57,8 @@ export function checkLogs(reply: RpcLog[], range: Interval, filter: Filter): Blo
     if (!Array.isArray(log.topics) || log.topics.length > 4) {
       throw new BadReplyError(`a log of block ${number} has malformed topics`)
     }
+    if (!(indexOf(log) < MOST_LOGS_IN_BLOCK))
+      throw new BadReplyError(`a log of block ${number} has no valid index`)
     if (!matches(log)) throw new BadReplyError(`a log of block ${number} does not match the filter`)
 
     const stamp = toNumber(log.blockTimestamp ?? 0)
@@ -63,6 +75,12 @@ export function checkLogs(reply: RpcLog[], range: Interval, filter: Filter): Blo
     if (timestamp !== block.timestamp) block.timestamp = 0
     block.logs.push(log)
   }
-  for (const block of blocks.values()) block.logs = inOrderOnce(block)
+  for (const block of blocks.values()) {
+    block.logs = inOrderOnce(block)
+    if (!block.logs.every(followsItsTransaction))
+      throw new BadReplyError(
+        `the logs of block ${block.number} are not numbered in their transactions' order`,
+      )
+  }
   return [...blocks.values()].sort((a, b) => a.number - b.number)
 }

@@ -3,7 +3,7 @@ import type { Dataset } from '../datasets/dataset.js'
 import type { Manifest } from '../lake/documents.js'
 import { groupBy } from '../support/collections.js'
 import { fingerprint } from '../support/digest.js'
-import { splitAtMultiples } from '../support/intervals.js'
+import { type Blocks, splitAtMultiples, union } from '../support/intervals.js'
 import { BUCKET, COMMITS } from './schema.js'
 import type { Warehouse } from './warehouse.js'
 
@@ -22,6 +22,8 @@ export interface Commit {
 
 /** A bucket with no rows needs no commit, unless it once had some. */
 const EMPTY = ''
+
+export const emptyBucket = (number: number): Bucket => ({ number, files: [], fingerprint: EMPTY })
 
 export function lakeBuckets(dataset: Dataset, manifests: Manifest[]): Map<number, Bucket> {
   const touches = manifests
@@ -46,12 +48,14 @@ export function staleBuckets(dataset: Dataset, manifests: Manifest[], commits: C
   const loaded = new Map(
     commits.filter((commit) => commit.dataset === dataset.name).map((c) => [c.bucket, c.fingerprint]),
   )
-  for (const number of loaded.keys())
-    if (!buckets.has(number)) buckets.set(number, { number, files: [], fingerprint: EMPTY })
+  for (const number of loaded.keys()) if (!buckets.has(number)) buckets.set(number, emptyBucket(number))
   return [...buckets.values()]
     .filter((bucket) => bucket.fingerprint !== (loaded.get(bucket.number) ?? EMPTY))
     .sort((a, b) => a.number - b.number)
 }
+
+export const blocksOfBuckets = (numbers: number[]): Blocks =>
+  union(numbers.map((number) => [number * BUCKET, (number + 1) * BUCKET - 1]))
 
 export const isUnchanged = (bucket: Bucket, current: Map<number, Bucket>): boolean =>
   bucket.fingerprint === (current.get(bucket.number)?.fingerprint ?? EMPTY)

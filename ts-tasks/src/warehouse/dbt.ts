@@ -7,7 +7,7 @@ import { log } from '../support/log.js'
 import { packagePath } from '../support/paths.js'
 import { pythonEnvironment } from '../support/python.js'
 import { startTethered } from '../support/tether.js'
-import { COMMITS, existingTables } from './schema.js'
+import { AUDIT_PREFIX, COMMITS, existingTables } from './schema.js'
 import type { Warehouse } from './warehouse.js'
 
 const PROJECT = packagePath('dbt')
@@ -56,7 +56,8 @@ async function projectFiles(): Promise<string[]> {
 
 async function definitions(warehouse: Warehouse, database: string): Promise<unknown> {
   return warehouse.rows(`SELECT name, create_table_query, if(engine = 'View', '', toString(uuid)) AS id FROM system.tables
-    WHERE database = '${database}' AND concat(database, '.', name) != '${MARKER}' ORDER BY name`)
+    WHERE database = '${database}' AND concat(database, '.', name) != '${MARKER}' AND NOT startsWith(name, '${AUDIT_PREFIX}')
+    ORDER BY name`)
 }
 
 /** Everything that the models are a function of. */

@@ -8,22 +8,23 @@ import { lakeFolder } from '../lake/names.js'
 import type { LocalFile } from '../lake/store.js'
 import { groupBy, sum } from '../support/collections.js'
 import { IncompleteError } from '../support/errors.js'
-import { type Blocks, extent, subtract, union } from '../support/intervals.js'
-import type { Bucket } from './buckets.js'
-import { BUCKET, columnDefinitions, columnNames, loadsTable } from './schema.js'
+import { type Blocks, extent, subtract } from '../support/intervals.js'
+import { type Bucket, blocksOfBuckets } from './buckets.js'
+import { columnDefinitions, columnNames } from './schema.js'
 import { QueryError, quoted, type Warehouse } from './warehouse.js'
 
 export interface Load {
   id: string
   dataset: Dataset
   buckets: Bucket[]
+  table: string
 }
 
 const PARALLEL_FILES = 4
 /** Keeps a statement within ClickHouse's 256 KiB. */
 const FILES_PER_STATEMENT = 400
 
-const within = (blocks: Blocks) =>
+export const within = (blocks: Blocks) =>
   `(${blocks.map(([first, last]) => `block_number BETWEEN ${first} AND ${last}`).join(' OR ')})`
 
 /** Whether the server reads this very file at this path: a server elsewhere may have another file there, or none. */
@@ -78,10 +79,9 @@ async function insertFolder(
 export async function insertLoad(
   warehouse: Warehouse,
   lake: Lake,
-  { id, dataset, buckets }: Load,
+  { id, dataset, buckets, table }: Load,
 ): Promise<number> {
-  const table = loadsTable(dataset)
-  const blocks = union(buckets.map(({ number }) => [number * BUCKET, (number + 1) * BUCKET - 1]))
+  const blocks = blocksOfBuckets(buckets.map(({ number }) => number))
   const thisLoad = `FROM ${table} WHERE load_id = ${id} AND ${within([extent(blocks)])}`
   const manifests = [...new Set(buckets.flatMap(({ files }) => files))]
   const rowsIn = (files: Manifest[]) => sum(files.map(({ rows }) => rows))

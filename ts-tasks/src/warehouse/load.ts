@@ -3,7 +3,7 @@ import type { Project } from '../config/project.js'
 import type { Dataset } from '../datasets/dataset.js'
 import { DATASETS } from '../datasets/index.js'
 import type { LakeRecord } from '../lake/documents.js'
-import type { Lake } from '../lake/lake.js'
+import { DamagedFileError, type Lake } from '../lake/lake.js'
 import { projectTokens } from '../lake/tokens.js'
 import { IncompleteError, UsageError } from '../support/errors.js'
 import { counted, log } from '../support/log.js'
@@ -37,7 +37,12 @@ async function loadBuckets(
   const current = lakeBuckets(dataset, await lake.manifests({ datasets: [dataset.name], settle: true }))
   const unchanged = buckets.filter((bucket) => isUnchanged(bucket, current))
   if (unchanged.length === 0) return { rows: 0, committed: unchanged }
-  const rows = await insertLoad(warehouse, lake, { id, dataset, buckets: unchanged })
+  const rows = await insertLoad(warehouse, lake, {
+    id,
+    dataset,
+    buckets: unchanged,
+    table: loadsTable(dataset),
+  })
   const values = unchanged.map(
     (bucket) => `('${dataset.name}', ${bucket.number}, ${id}, ${quoted(lakeId)}, '${bucket.fingerprint}')`,
   )
@@ -86,6 +91,17 @@ async function loadDataset(
   log(`Loaded ${counted(rows, 'row')} into eth_raw.${dataset.name}`)
 }
 
+/** Loads buckets again though their commits are current, for when their rows are not. */
+export async function reload(
+  warehouse: Warehouse,
+  lake: Lake,
+  dataset: Dataset,
+  buckets: Bucket[],
+): Promise<void> {
+  const { id } = await lake.existingRecord()
+  for (const some of intoLoads(buckets)) await loadBuckets(warehouse, lake, id, dataset, some)
+}
+
 /** Deletes loads that a later commit has beaten, whether they were once current or were abandoned. */
 async function deleteBeatenLoads(warehouse: Warehouse, dataset: Dataset): Promise<void> {
   const beaten = await warehouse.rows<{ bucket: number; id: string }>(`
@@ -126,6 +142,8 @@ export async function load(warehouse: Warehouse, lake: Lake, project: Project): 
   // Commits are read first: read after the manifests, another loader's newer commit would look stale.
   const commits = await latestCommits(warehouse)
   const manifests = await lake.manifests({ settle: true })
+  const doubted = manifests.find((manifest) => manifest.doubted)
+  if (doubted) throw new DamagedFileError(lake, doubted.file.key, 'is in doubt')
 
   let isCurrent = true
   for (const dataset of DATASETS) {

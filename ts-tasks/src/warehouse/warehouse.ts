@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, existsSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import {
   type ClickHouseClient,
@@ -48,6 +48,11 @@ export class Warehouse implements AsyncDisposable {
         output_format_json_quote_decimals: 1,
       },
     })
+  }
+
+  /** Embedded ClickHouse is not started just to find it empty. */
+  static exists({ clickhouse, home }: Pick<Settings, 'clickhouse' | 'home'>): boolean {
+    return Boolean(clickhouse) || existsSync(embeddedFolder(home))
   }
 
   static async open({ clickhouse, home }: Pick<Settings, 'clickhouse' | 'home'>): Promise<Warehouse> {

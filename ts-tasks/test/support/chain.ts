@@ -1,6 +1,15 @@
 /** Made-up blocks, for cases that neither mainnet nor the demo has. */
-import { createHash } from 'node:crypto'
-import { decodeEventLog, erc20Abi, formatUnits, numberToHex, pad, toEventSelector } from 'viem'
+import {
+  decodeEventLog,
+  erc20Abi,
+  formatUnits,
+  keccak256,
+  numberToHex,
+  pad,
+  toEventSelector,
+  toHex,
+  toRlp,
+} from 'viem'
 
 export const WBTC = '0x2260fac5e5542a773aa44fbcfedf7c193bc2c599'
 export const OTHER = '0x00000000000000000000000000000000000c0ffe'
@@ -8,7 +17,6 @@ export const TRANSFER = toEventSelector('Transfer(address,address,uint256)')
 export const APPROVAL = toEventSelector('Approval(address,address,uint256)')
 
 const EMPTY_TRIE = '0x56e81f171bcc55a6ff8345e692c0f86e5b48e01b996cadc001622fb5e363b421'
-const hash = (seed) => `0x${createHash('sha256').update(seed).digest('hex')}`
 export const word = (value) => numberToHex(BigInt(value), { size: 32 })
 export const holder = (i) => pad(numberToHex(0xa0 + i), { size: 20 })
 export const timeOf = (block) => 1_700_000_000 + 12 * block
@@ -32,58 +40,99 @@ export const usualLogs = (block) =>
         },
       ]
 
-export function makeChain({ first = 0, count = 60, logsOf = usualLogs, fork = (_block) => '' } = {}) {
-  return Array.from({ length: count }, (_, i) => {
-    const number = first + i
-    const hashOf = (block) => hash(`block ${block}${fork(block)}`)
-    const logs = logsOf(number)
-    const place = { blockHash: hashOf(number), blockNumber: numberToHex(number), transactionIndex: '0x0' }
-    const transactionHash = hash(`transaction ${number}`)
-    const parties = { from: holder(0), to: WBTC, type: '0x0' }
-    const bloom = `0x${'00'.repeat(256)}`
-    const transaction = {
-      ...place,
-      ...parties,
-      hash: transactionHash,
-      nonce: '0x0',
-      value: numberToHex(2n ** 200n + BigInt(number)),
+const quantity = (value) => (BigInt(value) === 0n ? '0x' : numberToHex(BigInt(value)))
+const BLANK_BLOOM = `0x${'00'.repeat(256)}`
+const bloomBits = new Map()
+
+function bloomOf(logs) {
+  let bloom = 0n
+  for (const value of logs.flatMap(({ address, topics }) => [address, ...topics])) {
+    if (!bloomBits.has(value)) {
+      const digest = BigInt(keccak256(value))
+      bloomBits.set(
+        value,
+        [240n, 224n, 208n].reduce((bits, shift) => bits | (1n << ((digest >> shift) & 2047n)), 0n),
+      )
     }
-    const receipt = {
-      ...place,
-      ...parties,
-      transactionHash,
-      status: '0x1',
-      gasUsed: '0x5208',
-      cumulativeGasUsed: '0x5208',
-      logsBloom: bloom,
-      logs: logs.map((log, index) => ({
-        ...log,
-        ...place,
-        blockTimestamp: numberToHex(timeOf(number)),
-        transactionHash,
-        logIndex: numberToHex(index),
-        removed: false,
-      })),
-    }
-    const block = {
-      number: place.blockNumber,
-      hash: place.blockHash,
-      parentHash: hashOf(number - 1),
-      timestamp: numberToHex(timeOf(number)),
-      miner: holder(0),
-      sha3Uncles: word(0),
-      stateRoot: word(0),
-      receiptsRoot: word(0),
-      transactionsRoot: logs.length > 0 ? word(1) : EMPTY_TRIE,
-      logsBloom: bloom,
-      gasLimit: '0x1c9c380',
-      gasUsed: '0x5208',
-      extraData: '0x',
-      transactions:
-        logs.length > 0 ? [{ ...transaction, input: '0x00ff', gas: '0x5208', gasPrice: '0x1' }] : [],
-    }
-    return { number, block, receipts: logs.length > 0 ? [receipt] : [] }
+    bloom |= bloomBits.get(value)
+  }
+  return bloom === 0n ? BLANK_BLOOM : numberToHex(bloom, { size: 256 })
+}
+
+/** The trie of one item is a single leaf. */
+const rootOf = (encoded) => keccak256(toRlp(['0x2080', encoded]))
+
+/** Gives the block the hash of its fields. */
+export function sealed(block) {
+  const { parentHash, sha3Uncles, miner, stateRoot, transactionsRoot, receiptsRoot, logsBloom } = block
+  const numbers = [block.difficulty, block.number, block.gasLimit, block.gasUsed, block.timestamp]
+  const roots = [parentHash, sha3Uncles, miner, stateRoot, transactionsRoot, receiptsRoot, logsBloom]
+  const fields = [...roots, ...numbers.map(quantity), block.extraData, block.mixHash, block.nonce]
+  return { ...block, hash: keccak256(toRlp(fields)) }
+}
+
+function makeBlock(number, parentHash, logs, extraData) {
+  const parties = { from: holder(0), to: WBTC, type: '0x0' }
+  const value = numberToHex(2n ** 200n + BigInt(number))
+  const fields = { nonce: '0x0', value, input: '0x00ff', gas: '0x5208', gasPrice: '0x1' }
+  const signature = { v: '0x1b', r: '0x1', s: '0x2' }
+  const signed =
+    logs.length > 0 && toRlp(['0x', '0x01', '0x5208', WBTC, value, '0x00ff', '0x1b', '0x01', '0x02'])
+  const logsBloom = bloomOf(logs)
+  const outcome = [
+    '0x01',
+    '0x5208',
+    logsBloom,
+    logs.map(({ address, topics, data }) => [address, topics, data]),
+  ]
+  const header = sealed({
+    number: numberToHex(number),
+    parentHash,
+    timestamp: numberToHex(timeOf(number)),
+    miner: holder(0),
+    sha3Uncles: word(0),
+    stateRoot: word(0),
+    transactionsRoot: signed ? rootOf(signed) : EMPTY_TRIE,
+    receiptsRoot: signed ? rootOf(toRlp(outcome)) : EMPTY_TRIE,
+    logsBloom,
+    difficulty: '0x0',
+    gasLimit: '0x1c9c380',
+    gasUsed: '0x5208',
+    extraData,
+    mixHash: word(0),
+    nonce: '0x0000000000000000',
   })
+  if (!signed) return { number, block: { ...header, transactions: [] }, receipts: [] }
+
+  const transactionHash = keccak256(signed)
+  const place = { blockHash: header.hash, blockNumber: header.number, transactionIndex: '0x0' }
+  const receipt = {
+    ...place,
+    ...parties,
+    transactionHash,
+    status: '0x1',
+    gasUsed: '0x5208',
+    cumulativeGasUsed: '0x5208',
+    logsBloom,
+    logs: logs.map((log, index) => ({
+      ...log,
+      ...place,
+      blockTimestamp: header.timestamp,
+      transactionHash,
+      logIndex: numberToHex(index),
+      removed: false,
+    })),
+  }
+  const transactions = [{ ...place, ...parties, ...fields, ...signature, hash: transactionHash }]
+  return { number, block: { ...header, transactions }, receipts: [receipt] }
+}
+
+/** A valid chain, hashed by viem, with one transaction in each block that has logs. `fork` tells twins apart. */
+export function makeChain({ first = 0, count = 60, logsOf = usualLogs, fork = (_block) => '' } = {}) {
+  const blocks = []
+  for (let number = first; number < first + count; number++)
+    blocks.push(makeBlock(number, blocks.at(-1)?.block.hash ?? word(0), logsOf(number), toHex(fork(number))))
+  return blocks
 }
 
 export const logsIn = (blocks, first = 0, last = Number.POSITIVE_INFINITY) =>

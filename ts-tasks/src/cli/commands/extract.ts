@@ -1,21 +1,18 @@
 import { canonicalFilter, type Filter, isUnfiltered } from '../../datasets/filter.js'
 import { datasetNamed, datasetsNamed } from '../../datasets/index.js'
-import { columnsOf, layoutsFor, U256_FORMS, type U256Form } from '../../datasets/layout.js'
+import { layoutsFor, U256_FORMS, type U256Form } from '../../datasets/layout.js'
 import { Lake } from '../../lake/lake.js'
-import { Node } from '../../rpc/node.js'
 import { parseRange } from '../../sources/rpc/block-syntax.js'
-import { describeJob } from '../../sources/rpc/estimate.js'
 import { extract } from '../../sources/rpc/extract.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
-import type { Job } from '../../sources/rpc/jobs.js'
 import { planProject } from '../../sources/rpc/plan-project.js'
 import { folderOf, planTargets, type Target } from '../../sources/rpc/plan-targets.js'
 import { assertFinal, parsePicks, select, selectOnwards } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
 import { UsageError } from '../../support/errors.js'
-import { type Blocks, describe } from '../../support/intervals.js'
 import { realContext } from '../context.js'
 import type { ExtractFlags } from '../extract-options.js'
+import { describePlan, openSession } from '../session.js'
 
 const U256_ALIASES: Record<string, U256Form> = {
   str: 'string',
@@ -86,20 +83,6 @@ function targetsIn(names: string[], flags: ExtractFlags): Target[] {
   })
 }
 
-function describePlan(lake: Lake, jobs: Job[], notFinal: Blocks, flags: ExtractFlags): string {
-  const lines = jobs.flatMap((job) => [
-    `To extract: ${describeJob(job, flags)}`,
-    ...job.outputs.flatMap(({ layout, folder }) => [
-      `  into ${lake.store.location}/${folder}`,
-      `  columns: ${columnsOf(layout)
-        .map(({ name, type }) => `${name} ${type}`)
-        .join(', ')}`,
-    ]),
-  ])
-  if (notFinal.length > 0) lines.push(`Not final yet: blocks ${describe(notFinal)}`)
-  return lines.join('\n') || 'Nothing to extract: the lake already has these blocks'
-}
-
 export async function extractCommand(names: string[], flags: ExtractFlags): Promise<void> {
   const { settings, project } = await realContext({
     rpc: flags.rpc,
@@ -113,8 +96,9 @@ export async function extractCommand(names: string[], flags: ExtractFlags): Prom
 
   const lake = await Lake.open(settings)
   const record = await lake.record()
-  await using node = await Node.connect(settings.rpcUrls, flags)
-  const chain = await confirmChain(lake, node, { settle: !flags.dry })
+  await using session = await openSession(lake, settings.rpcUrls, flags)
+  const { node } = session
+  const chain = await confirmChain(lake, node, { writes: !flags.dry })
   const tokens = isProject ? await resolveTokens(node, project, record?.tokens) : {}
   const { pieces, notFinal } = picks
     ? await select(node, picks, flags.align ? flags.chunkSize : undefined)
@@ -126,11 +110,11 @@ export async function extractCommand(names: string[], flags: ExtractFlags): Prom
 
   const plan = await makePlan(flags.overwrite)
   const { jobs } = plan
-  if (flags.dry) return console.log(describePlan(lake, jobs, notFinal, flags))
-  if (flags.verbose) console.error(describePlan(lake, jobs, notFinal, flags))
+  if (flags.dry) return console.log(describePlan(session, jobs, notFinal))
+  if (flags.verbose) console.error(describePlan(session, jobs, notFinal))
   if (pieces.some((piece) => piece.length > 0)) {
     await lake.claim(chain, (current) => ({ ...current, tokens: { ...current.tokens, ...tokens } }))
-    await extract(lake, node, plan, makePlan, flags)
+    await extract(session, plan, makePlan)
     const folders = isProject
       ? jobs.flatMap(({ outputs }) => outputs.map(({ folder }) => folder))
       : targets.map((target) => folderOf(target, pieces))

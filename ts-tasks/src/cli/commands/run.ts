@@ -1,8 +1,9 @@
 import { Lake } from '../../lake/lake.js'
-import { Node } from '../../rpc/node.js'
+import { projectTokens } from '../../lake/tokens.js'
 import { extract } from '../../sources/rpc/extract.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
 import { planProject } from '../../sources/rpc/plan-project.js'
+import { reconcile } from '../../sources/rpc/reconcile.js'
 import { assertFinal, parsePicks, select, selectOnwards, selectSince } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
 import { union } from '../../support/intervals.js'
@@ -11,12 +12,15 @@ import { assertSameLake, load } from '../../warehouse/load.js'
 import { Warehouse } from '../../warehouse/warehouse.js'
 import { type Context, realContext } from '../context.js'
 import type { PacingFlags } from '../options.js'
+import { describePlan, openSession, untilUndamaged } from '../session.js'
 import { topSenders } from '../top-senders.js'
 
 export interface RunFlags extends PacingFlags {
   blocks?: string[]
   /** Unix seconds. */
   from?: number
+  prove?: boolean
+  dry?: boolean
 }
 
 export async function runProject(context: Context, flags: RunFlags): Promise<void> {
@@ -24,8 +28,9 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
   const picks = await parsePicks(flags)
   const lake = await Lake.open(settings)
   const record = await lake.record()
-  await using node = await Node.connect(settings.rpcUrls, flags)
-  const chain = await confirmChain(lake, node, { settle: true })
+  await using session = await openSession(lake, settings.rpcUrls, flags)
+  const { node } = session
+  const chain = await confirmChain(lake, node, { writes: !flags.dry })
   const tokens = await resolveTokens(node, project, record?.tokens)
   const { pieces, notFinal } = picks
     ? await select(node, picks)
@@ -35,6 +40,7 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
   if (pieces.every((piece) => piece.length === 0)) assertFinal(node, notFinal)
   const makePlan = () => planProject(lake, node.chainId, project, pieces, flags)
   const plan = await makePlan()
+  if (flags.dry) return console.log(describePlan(session, plan.jobs, notFinal))
 
   // Opened before anything is written, so that a wrong setting does not show only after hours of extraction.
   await using warehouse = await Warehouse.open(settings)
@@ -44,8 +50,11 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
     wanted: union([...current.wanted, ...pieces.flat()]),
     tokens: { ...current.tokens, ...tokens },
   }))
-  await extract(lake, node, plan, makePlan, flags)
-  await load(warehouse, lake, project)
+  await untilUndamaged(lake, async (isFirstTry) => {
+    await extract(session, isFirstTry ? plan : await makePlan(), makePlan)
+    await reconcile(session, projectTokens(project, tokens).known, { repair: true })
+    await load(warehouse, lake, project)
+  })
   await transform(warehouse, settings.home)
   console.log(await topSenders(warehouse, lake, context))
   assertFinal(node, notFinal)

@@ -1,8 +1,35 @@
+import { describeNeed } from '../../lake/coverage.js'
 import { networkName } from '../../lake/names.js'
-import { describe } from '../../support/intervals.js'
+import { groupBy } from '../../support/collections.js'
+import { type Blocks, describe } from '../../support/intervals.js'
 import { counted } from '../../support/log.js'
 import { storedContext } from '../context.js'
 import { readStatus, type Status } from '../status-report.js'
+
+/** One line for each set of blocks. */
+function describeChecks(outcome: string, blocksByCheck: Record<string, Blocks>): string[][] {
+  const groups = groupBy(Object.entries(blocksByCheck), ([, blocks]) => describe(blocks, 20))
+  return [...groups].map(([blocks, checks]) => [
+    '',
+    `${outcome} in ${blocks}: ${checks.map(([name]) => name).join(', ')}`,
+  ])
+}
+
+function describeReconciliation({
+  token,
+  balanced,
+  unexplained,
+  notReconciled,
+}: Status['reconciliation'][number]) {
+  const lines = Object.entries({
+    reconciled: balanced,
+    'not reconciled, since its balances do not follow its transfers,': unexplained,
+    'not reconciled': notReconciled,
+  }).flatMap(([outcome, blocks]) =>
+    blocks.length > 0 ? [['', `${outcome} in ${describe(blocks, 20)}`]] : [],
+  )
+  return lines.length > 0 ? [['Token', token], ...lines] : []
+}
 
 function describeStatus({
   lake,
@@ -10,6 +37,7 @@ function describeStatus({
   demo,
   wanted,
   folders,
+  reconciliation,
   gaps,
   damaged,
   warehouse,
@@ -27,19 +55,18 @@ function describeStatus({
     : 'error' in node
       ? node.error
       : `${counted(node.lag, 'block')} behind the last final one, ${node.final}`
-  const missing = gaps.map(
-    ({ dataset, filter, blocks }) =>
-      `${dataset}${filter.address ? ` of ${filter.address}` : ''}: ${describe(blocks, 20)}`,
-  )
+  const missing = gaps.map((gap) => `${describeNeed(gap)}: ${describe(gap.blocks, 20)}`)
   return [
     ['Lake', lake],
     ['Chain', `${chainId} (${demo ? 'DEMO, made-up data' : networkName(chainId)})`],
     ['Wanted', describe(wanted, 20)],
-    ...folders.flatMap(({ folder, blocks, rows, files, checks }) => [
+    ...folders.flatMap(({ folder, blocks, rows, files, passed, unchecked }) => [
       ['Holds', folder],
       ['', `blocks ${describe(blocks, 20)}: ${counted(rows, 'row')} in ${counted(files, 'file')}`],
-      ['', `passed: ${checks.join(', ')}`],
+      ...describeChecks('passed', passed),
+      ...describeChecks('unchecked', unchecked),
     ]),
+    ...reconciliation.flatMap(describeReconciliation),
     ...(missing.length > 0 ? missing : ['none']).map((gap) => ['Gaps', gap]),
     ...damaged.map((key) => ['Damaged', key]),
     ['Warehouse', loaded],

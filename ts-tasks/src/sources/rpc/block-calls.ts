@@ -1,76 +1,107 @@
 import type { BlockPart } from '../../datasets/dataset.js'
+import type { Filter } from '../../datasets/filter.js'
 import { hashOf, type RpcBlock, toQuantity } from '../../datasets/replies.js'
-import { isRefusal, RpcError } from '../../rpc/failure.js'
-import { briefly, resultOf, type Sender } from '../../rpc/reply.js'
+import { isKind, isRefusal, RpcError } from '../../rpc/failure.js'
+import type { Probed } from '../../rpc/node.js'
+import { areSingleReceiptsCheaper } from '../../rpc/providers.js'
+import { briefly, type Request, resultOf, type Sender } from '../../rpc/reply.js'
 import { checkHeader } from '../../verify/blocks.js'
-import type { BlockReplies } from './decode.js'
+import { type ChainRules, rulesOut } from '../../verify/proofs.js'
+import { fallback } from './fallback.js'
+import type { BlockReplies } from './read-block.js'
 
-type Way<T> = (sender: Sender, number: number, block: Promise<Buffer>) => Promise<T>
-
-/** Keeps to the first way that the node accepts, so that one job's rows all come the same way. */
-function eitherWay<T>(preferred: Way<T>, other: Way<T>): Way<T> {
-  let chosen: Promise<Way<T>> | undefined
-  return async (...args) => {
-    if (chosen) return (await chosen)(...args)
-    const tryWay = async (way: Way<T>) => ({ way, value: await briefly(() => way(...args)) })
-    const trial = tryWay(preferred).catch(async (refusal) => {
-      if (!isRefusal(refusal)) throw refusal
-      return tryWay(other).catch((error) => {
-        throw isRefusal(error) ? new RpcError('refused', `${refusal.message}, and ${error.message}`) : error
-      })
-    })
-    chosen = trial.then(({ way }) => way)
-    chosen.catch(() => {
-      chosen = undefined
-    })
-    return (await trial).value
-  }
+export interface Wanted {
+  parts: BlockPart[]
+  /** Receipts are skipped where the header proves that none has a log for this filter. */
+  onlyFor?: Filter
+  /** Nothing but the block's logs is needed, so a node with no receipts can still serve. */
+  logsWillDo?: boolean
 }
 
-const blockReceipts: Way<Buffer[]> = async (sender, number) => [
-  await sender.send({ method: 'eth_getBlockReceipts', params: [toQuantity(number)] }),
-]
+/** A longer block has too many transactions for their number to matter, and is left for a worker to parse. */
+const SHORT_BLOCK_BYTES = 32 << 10
+const SHORT_REPLY_BYTES = 200
 
-const singleReceipts: Way<Buffer[]> = async (sender, number, body) => {
-  const block = resultOf<RpcBlock>(await body)
+function blockIn(body: Buffer, number: number): RpcBlock {
+  const block = resultOf<RpcBlock>(body)
   checkHeader(block, number)
-  const hashes = block?.transactions.map(hashOf) ?? []
-  return Promise.all(
-    hashes.map((hash) => sender.send({ method: 'eth_getTransactionReceipt', params: [hash] })),
-  )
+  return block as RpcBlock
 }
 
-const parityTraces: Way<BlockReplies['traces']> = async (sender, number) => ({
-  format: 'trace_block',
-  body: await sender.send({ method: 'trace_block', params: [toQuantity(number)] }),
-})
+/** Asks one endpoint for blocks and their parts, by whichever methods it has and charges least for. */
+export class BlockCalls {
+  readonly #receiptsFallback = fallback()
+  readonly #logsFallback = fallback((error) => isKind(error, 'unsupported', 'refused'))
+  // The two formats differ a little, so a passing fault is no reason to change.
+  readonly #tracesFallback = fallback(isRefusal)
 
-const gethTraces: Way<BlockReplies['traces']> = async (sender, number) => ({
-  format: 'callTracer',
-  body: await sender.send({
-    method: 'debug_traceBlockByNumber',
-    params: [toQuantity(number), { tracer: 'callTracer' }],
-  }),
-})
+  constructor(
+    private readonly probed: Probed,
+    private readonly rules: ChainRules,
+  ) {}
 
-/** Asks for a block and the given parts of it, by whichever methods the node has. */
-export function blockCalls(parts: BlockPart[]): (sender: Sender, number: number) => Promise<BlockReplies> {
-  const fetchReceipts = eitherWay(blockReceipts, singleReceipts)
-  const fetchTraces = eitherWay(parityTraces, gethTraces)
-  return async (sender, number) => {
-    const body = sender.send({
-      method: 'eth_getBlockByNumber',
-      params: [toQuantity(number), parts.includes('transactions')],
-    })
-    const [block, receipts, traces] = await Promise.all([
-      body,
-      parts.includes('receipts') ? fetchReceipts(sender, number, body) : undefined,
+  async fetch(sender: Sender, number: number, wanted: Wanted): Promise<BlockReplies> {
+    const hasTransactions = wanted.parts.includes('transactions')
+    const params = [toQuantity(number), hasTransactions]
+    const block = await sender.send({ method: 'eth_getBlockByNumber', params, isSmall: !hasTransactions })
+    const [receipts, traces] = await Promise.all([
+      wanted.parts.includes('receipts') ? this.#receiptsOrLogs(sender, number, block, wanted) : {},
       // Genesis ran nothing, and geth refuses to trace it.
-      parts.includes('traces') && number > 0 ? fetchTraces(sender, number, body) : undefined,
+      wanted.parts.includes('traces') && number > 0 ? this.#traces(sender, number) : undefined,
     ])
-    return { number, block, receipts, traces }
+    return { number, block, hasTransactions, traces, ...receipts }
+  }
+
+  async #receiptsOrLogs(
+    sender: Sender,
+    number: number,
+    body: Buffer,
+    { onlyFor, logsWillDo }: Wanted,
+  ): Promise<Pick<BlockReplies, 'receipts' | 'logs'>> {
+    const block = onlyFor || body.length < SHORT_BLOCK_BYTES ? blockIn(body, number) : undefined
+    if (block?.transactions?.length === 0) return { receipts: [] }
+    if (block && onlyFor && rulesOut(block, onlyFor, this.rules)) return {}
+    const receipts = async () => ({ receipts: await this.#receipts(sender, number, body, block) })
+    if (!logsWillDo) return receipts()
+    const params = [{ fromBlock: toQuantity(number), toBlock: toQuantity(number) }]
+    return this.#logsFallback<Pick<BlockReplies, 'receipts' | 'logs'>>(receipts, async () => ({
+      logs: await sender.send({ method: 'eth_getLogs', params }),
+    }))
+  }
+
+  #receipts(sender: Sender, number: number, body: Buffer, block?: RpcBlock): Promise<Buffer[]> {
+    const { name, provider } = this.probed.endpoint.channel
+    async function ask(request: Request): Promise<Buffer> {
+      const reply = await sender.send(request)
+      if (reply.length > SHORT_REPLY_BYTES || resultOf(reply) !== null) return reply
+      throw new RpcError('refused', `${name} answered ${request.method} with null for block ${number}`)
+    }
+    const whole = async () => [
+      await briefly(() =>
+        ask({ method: 'eth_getBlockReceipts', params: [toQuantity(number)], hasAlternative: true }),
+      ),
+    ]
+    async function singly(): Promise<Buffer[]> {
+      const single = (hash: string) =>
+        briefly(() => ask({ method: 'eth_getTransactionReceipt', params: [hash], isSmall: true }))
+      const [first, ...others] = (block ?? blockIn(body, number)).transactions.map(hashOf)
+      // The first shows whether the node has them at all.
+      return first ? [await single(first), ...(await Promise.all(others.map(single)))] : []
+    }
+    return block && areSingleReceiptsCheaper(provider, block.transactions.length)
+      ? fallback()(singly, whole)
+      : this.#receiptsFallback(whole, singly)
+  }
+
+  #traces(sender: Sender, number: number): Promise<BlockReplies['traces']> {
+    const trace = (format: 'trace_block' | 'callTracer', method: string, ...options: unknown[]) =>
+      briefly(async () => ({
+        format,
+        body: await sender.send({ method, params: [toQuantity(number), ...options] }),
+      }))
+    return this.#tracesFallback(
+      () => trace('trace_block', 'trace_block'),
+      () => trace('callTracer', 'debug_traceBlockByNumber', { tracer: 'callTracer' }),
+    )
   }
 }
-
-export const bodiesOf = ({ block, receipts = [], traces }: BlockReplies): Uint8Array[] =>
-  traces ? [block, ...receipts, traces.body] : [block, ...receipts]

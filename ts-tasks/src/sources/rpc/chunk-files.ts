@@ -1,5 +1,6 @@
 import { appendFile, copyFile, rm } from 'node:fs/promises'
 import type { Batch } from '../../datasets/batch.js'
+import { traces } from '../../datasets/traces.js'
 import type { Change } from '../../lake/commit.js'
 import { FORMAT_VERSION, type Manifest } from '../../lake/documents.js'
 import type { Lake } from '../../lake/lake.js'
@@ -7,6 +8,7 @@ import { fileName, rangeInName, rawKey } from '../../lake/names.js'
 import { scratchPath } from '../../lake/store.js'
 import { digestFile } from '../../support/digest.js'
 import { type Blocks, extent, subtract, union } from '../../support/intervals.js'
+import { PROVED, type Verdict } from '../../verify/verdict.js'
 import type { Job } from './jobs.js'
 import type { FileWriter, Workers } from './workers.js'
 
@@ -16,7 +18,7 @@ export interface Destination {
   chainId: number
 }
 
-type Evidence = Pick<Manifest, 'lastBlockHash' | 'checks'>
+type Evidence = Verdict & Pick<Manifest, 'lastBlockHash'>
 type Output = Job['outputs'][number] & { path: string; writer: FileWriter; rows: number }
 
 /** One chunk's files, from the first batch until they are ready to commit. */
@@ -52,10 +54,9 @@ export class ChunkFiles {
   }
 
   /** Stores exports, and stages lake files. Gives the changes that are left to commit. */
-  async finish(evidence: Promise<Evidence>): Promise<Change[]> {
+  async finish(evidence: Evidence): Promise<Change[]> {
     try {
-      const known = await evidence
-      return (await Promise.all(this.outputs.map((output) => this.#finish(output, known)))).flat()
+      return (await Promise.all(this.outputs.map((output) => this.#finish(output, evidence)))).flat()
     } catch (error) {
       await this.discard()
       throw error
@@ -97,7 +98,10 @@ export class ChunkFiles {
       file,
       raw,
       source: 'rpc',
-      ...evidence,
+      lastBlockHash: evidence.lastBlockHash,
+      // No root covers traces, so a proved block does not make them proved.
+      checks: evidence.checks.filter((check) => check !== PROVED || dataset !== traces.name),
+      unchecked: evidence.unchecked,
     } as const
     return [{ manifests: [manifest], moves: await lake.stage(paths), replaces: job.replaces }]
   }

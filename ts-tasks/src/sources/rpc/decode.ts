@@ -1,41 +1,18 @@
 /** From replies to checked columns. This runs on worker threads. */
 import { type Batch, buildBatch } from '../../datasets/batch.js'
-import type { BlockDataset, LogDataset } from '../../datasets/dataset.js'
+import type { Dataset, LogDataset } from '../../datasets/dataset.js'
 import { type Filter, logMatcher } from '../../datasets/filter.js'
 import { datasetNamed } from '../../datasets/index.js'
 import { columnsOf, type Layout } from '../../datasets/layout.js'
-import type {
-  BlockBundle,
-  RpcBlock,
-  RpcLog,
-  RpcReceipt,
-  RpcTrace,
-  RpcTracedTransaction,
-} from '../../datasets/replies.js'
+import { logs as logsDataset } from '../../datasets/logs.js'
+import type { RpcLog } from '../../datasets/replies.js'
 import { scanLogs } from '../../datasets/scan-logs.js'
-import { fromCallTracer, withoutPrecompileCalls } from '../../datasets/trace-formats.js'
-import { resultOf } from '../../rpc/reply.js'
-import { BadReplyError } from '../../support/errors.js'
 import type { Interval } from '../../support/intervals.js'
-import {
-  checkHeader,
-  checkLink,
-  checkReceipts,
-  checkTraces,
-  checkTransactions,
-  type Header,
-  headerOf,
-} from '../../verify/blocks.js'
-import { checkLogs, mayBeCutOff } from '../../verify/logs.js'
-
-/** The replies about one block. */
-export interface BlockReplies {
-  number: number
-  block: Uint8Array
-  /** One reply with a list, or one for each transaction. */
-  receipts?: Uint8Array[]
-  traces?: { format: 'trace_block' | 'callTracer'; body: Uint8Array }
-}
+import { BLOCK_CHECKS, checkLink, type Header, headerOf } from '../../verify/blocks.js'
+import { checkLogs, LOG_CHECKS } from '../../verify/logs.js'
+import type { ChainRules } from '../../verify/proofs.js'
+import { passed, together, type Verdict } from '../../verify/verdict.js'
+import { type BlockReplies, type CheckedBlock, readBlock } from './read-block.js'
 
 /** The rows of a range that belong to one chunk. */
 export interface Part {
@@ -46,73 +23,47 @@ export interface Part {
   batches: Batch[]
   /** Runs of rows whose time has to come from a header. */
   untimed: { number: number; hash: string; start: number; end: number }[]
+  verdict: Verdict
 }
 
 interface Task {
-  chainId: number
-  layouts: Layout[]
+  filter: Filter
   /** The range, cut where chunks end. */
   sections: Interval[]
 }
 
 export interface LogsTask extends Task {
+  chainId: number
+  layout: Layout
   range: Interval
-  filter: Filter
-  reply: Uint8Array | BlockReplies
+  reply: Uint8Array
+  samples: number[]
+}
+
+export interface DecodedLogs {
+  parts: Part[]
+  /** As many as the node sent. */
+  logs: number
+  /** The blocks that have any. */
+  logged: number[]
+  /** For each sample that was asked for, the first block from there on that has logs. */
+  samples: { number: number; timestamp: number; batch: Batch }[]
 }
 
 export interface BlocksTask extends Task {
+  rules: ChainRules
+  layouts: Layout[]
   replies: BlockReplies[]
 }
 
-function listIn<T>(body: Uint8Array, what: string): T[] {
-  const result = resultOf<T[]>(body)
-  if (Array.isArray(result)) return result
-  throw new BadReplyError(`the node gave no list of ${what}`)
-}
-
-function readBlock(replies: BlockReplies, chainId: number): BlockBundle {
-  const block = resultOf<RpcBlock>(replies.block) as RpcBlock
-  checkHeader(block, replies.number)
-  checkTransactions(block)
-  const bundle: BlockBundle = { block, receipts: [], traces: [] }
-  if (replies.receipts) {
-    bundle.receipts = replies.receipts.flatMap((body) => resultOf<RpcReceipt | RpcReceipt[]>(body) ?? [])
-    checkReceipts(block, bundle.receipts)
-  }
-  if (replies.traces) {
-    const { format, body } = replies.traces
-    const what = `traces for block ${replies.number}`
-    const traces =
-      format === 'callTracer'
-        ? fromCallTracer(listIn<RpcTracedTransaction>(body, what), block)
-        : listIn<RpcTrace>(body, what)
-    checkTraces(block, traces)
-    bundle.traces = withoutPrecompileCalls(traces, block, chainId)
-  }
-  return bundle
-}
-
-function readLogs({ reply, filter, chainId }: LogsTask): RpcLog[] {
-  if (!(reply instanceof Uint8Array)) {
-    return readBlock(reply, chainId)
-      .receipts.flatMap(({ logs }) => logs)
-      .filter(logMatcher(filter))
-  }
-  const logs = scanLogs(reply)
-  if (mayBeCutOff(logs.length))
-    throw new BadReplyError(`the reply has exactly ${logs.length} logs, so it may have been cut off`)
-  return logs
-}
-
-export function decodeLogs(task: LogsTask): { parts: Part[] } {
-  const layout = task.layouts[0] as Layout
+export function decodeLogs({ layout, chainId, ...task }: LogsTask): DecodedLogs {
   const { keeps } = datasetNamed(layout.dataset) as LogDataset
   const columns = columnsOf<RpcLog>(layout)
-  const blocks = checkLogs(readLogs(task), task.range, task.filter)
+  const reply = scanLogs(task.reply)
+  const blocks = checkLogs(reply, task.range, task.filter)
   let next = 0
   const parts = task.sections.map(([, last]) => {
-    const part: Part = { last, batches: [], untimed: [] }
+    const part: Part = { last, batches: [], untimed: [], verdict: passed(...LOG_CHECKS) }
     const rows: RpcLog[] = []
     for (let block = blocks[next]; block && block.number <= last; block = blocks[++next]) {
       const start = rows.length
@@ -121,27 +72,41 @@ export function decodeLogs(task: LogsTask): { parts: Part[] } {
       if (timestamp === 0 && rows.length > start) part.untimed.push({ number, hash, start, end: rows.length })
       if (number === last) part.lastHash = hash.toLowerCase()
     }
-    part.batches.push(buildBatch(columns, rows, task.chainId))
+    part.batches.push(buildBatch(columns, rows, chainId))
     return part
   })
-  return { parts }
+  const samples = task.samples
+    .flatMap((start) => blocks.find(({ number }) => number >= start) ?? [])
+    .map(({ number, timestamp, logs }) => ({
+      number,
+      timestamp,
+      batch: buildBatch(logsDataset.columns, logs, chainId),
+    }))
+  return { parts, samples, logs: reply.length, logged: blocks.map(({ number }) => number) }
 }
 
-export function decodeBlocks({ replies, layouts, sections, chainId }: BlocksTask): {
+function rowsOf(dataset: Dataset, blocks: CheckedBlock[], filter: Filter): unknown[] {
+  if (dataset.source === 'blocks') return blocks.flatMap(dataset.rows)
+  const matches = logMatcher(filter)
+  return blocks.flatMap(({ logs }) => logs).filter((log) => matches(log) && (dataset.keeps?.(log) ?? true))
+}
+
+export function decodeBlocks({ replies, layouts, sections, filter, rules }: BlocksTask): {
   parts: Part[]
   headers: Header[]
 } {
-  const bundles = replies.map((block) => readBlock(block, chainId))
-  const headers = bundles.map(({ block }) => headerOf(block))
+  const blocks = replies.map((block) => readBlock(block, rules))
+  const headers = blocks.map(({ block }) => headerOf(block))
   for (const [i, header] of headers.entries()) checkLink(headers[i - 1], header)
   const offset = replies[0]?.number ?? 0
   const parts = sections.map(([first, last]) => {
-    const inSection = bundles.slice(first - offset, last - offset + 1)
-    const batches = layouts.map((layout) => {
-      const { rows } = datasetNamed(layout.dataset) as BlockDataset
-      return buildBatch(columnsOf(layout), inSection.flatMap(rows), chainId)
-    })
-    return { last, lastHash: headers[last - offset]?.hash, batches, untimed: [] }
+    const inSection = blocks.slice(first - offset, last - offset + 1)
+    const batches = layouts.map((layout) =>
+      buildBatch(columnsOf(layout), rowsOf(datasetNamed(layout.dataset), inSection, filter), rules.chainId),
+    )
+    const { checks, unchecked } = together(inSection.map(({ verdict }) => verdict))
+    const verdict = { checks: [...BLOCK_CHECKS, ...checks], unchecked }
+    return { last, lastHash: headers[last - offset]?.hash, batches, untimed: [], verdict }
   })
   return { parts, headers }
 }

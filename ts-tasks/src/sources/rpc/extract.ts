@@ -1,58 +1,57 @@
+import { findStrays, setAside } from '../../lake/audit.js'
 import type { Lake } from '../../lake/lake.js'
-import type { Node } from '../../rpc/node.js'
+import { STRAYS } from '../../lake/names.js'
 import { sum } from '../../support/collections.js'
 import { IncompleteError } from '../../support/errors.js'
 import { counted, log } from '../../support/log.js'
 import { startProgress } from '../../support/progress.js'
+import { runUntilSure } from './doubts.js'
 import { blocksOf, describeJob } from './estimate.js'
-import type { Plan } from './jobs.js'
-import { runJob } from './run-job.js'
-import { Workers } from './workers.js'
+import type { Job, Plan } from './jobs.js'
+import type { ReaderContext } from './slice.js'
 
-export interface ExtractOptions {
-  innerRequestSize?: number
-  requestsPerSecond?: number
+/** What the stages that talk to a node work with. */
+export interface Session extends ReaderContext {
+  lake: Lake
 }
 
 /** Each round after the first takes up the blocks that were left by losing a race to another process. */
 const MOST_ROUNDS = 20
 
+async function tidy(lake: Lake, jobs: Job[]): Promise<void> {
+  await lake.sweep()
+  const folders = jobs.flatMap(({ outputs }) => outputs.filter(({ layout }) => !layout.isExport))
+  const strays = await findStrays(lake, [...new Set(folders.map(({ folder }) => folder))])
+  await setAside(lake, strays)
+  if (strays.length > 0) log(`Moved ${counted(strays.length, 'file')} that no manifest lists to ${STRAYS}`)
+}
+
 /** Carries out the plan, and whatever `replan` finds is still missing after a lost race. */
 export async function extract(
-  lake: Lake,
-  node: Node,
+  session: Session,
   { jobs, deletedFolders }: Plan,
   replan: () => Promise<Plan>,
-  options: ExtractOptions,
 ): Promise<void> {
+  const { lake, node, workers } = session
   for (const folder of deletedFolders) {
     log(`${folder} was deleted, so its files no longer count as extracted`)
     await lake.forget(folder)
   }
   if (jobs.length === 0) return log('The lake already has these blocks')
   const started = performance.now()
-  await using workers = new Workers()
+  workers.start()
   let rows = 0
   for (let round = 1, remaining = jobs; remaining.length > 0; round++) {
     if (round > MOST_ROUNDS)
       throw new IncompleteError('Other processes keep writing the same blocks. Run again when they are done.')
-    for (const job of remaining) log(`Extracting ${describeJob(job, options)}`)
+    for (const job of remaining) log(`Extracting ${describeJob(job, session)}`)
     using progress = startProgress(sum(remaining.map(blocksOf)))
-    const context = {
-      lake,
-      node,
-      workers,
-      progress,
-      chainId: node.chainId,
-      innerRequestSize: options.innerRequestSize,
-    }
+    const context = { ...session, progress, chainId: node.chainId }
     let wonAll = true
-    for (const job of remaining) if (!(await runJob(job, context))) wonAll = false
+    for (const job of remaining) if (!(await runUntilSure(job, context))) wonAll = false
     rows += progress.rows
     remaining = wonAll ? [] : (await replan()).jobs
   }
-  await lake.sweep()
-  log(
-    `Extracted ${counted(rows, 'row')} in ${((performance.now() - started) / 1000).toFixed(1)} s with ${node.describeCalls()}`,
-  )
+  await tidy(lake, jobs)
+  log(`Fetched ${counted(rows, 'row')} in ${((performance.now() - started) / 1000).toFixed(1)} s`)
 }

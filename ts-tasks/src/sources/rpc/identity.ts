@@ -1,5 +1,6 @@
 import type { Chain, Lake } from '../../lake/lake.js'
-import { findHeader, type Node } from '../../rpc/node.js'
+import { findHeader } from '../../rpc/headers.js'
+import type { Node } from '../../rpc/node.js'
 import { UsageError } from '../../support/errors.js'
 import { extent } from '../../support/intervals.js'
 
@@ -7,10 +8,11 @@ import { extent } from '../../support/intervals.js'
  * Refuses a node that serves another chain than the lake holds. Forks and local chains reuse chain ids, so each
  * endpoint must also agree on those of the genesis, the first and the newest stored block that it has.
  */
-export async function confirmChain(lake: Lake, node: Node, options: { settle: boolean }): Promise<Chain> {
+export async function confirmChain(lake: Lake, node: Node, { writes }: { writes: boolean }): Promise<Chain> {
   const record = await lake.record()
   if (record) lake.assertChain(record, node.chainId)
-  const stored = (await lake.manifests(options))
+  const stored = (await lake.manifests({ settle: writes, mend: writes }))
+    .filter(({ doubted }) => !doubted)
     .map(({ blocks, lastBlockHash }) => [extent(blocks)[1], lastBlockHash] as const)
     .filter(([number]) => number <= node.head)
     .sort((a, b) => a[0] - b[0])
@@ -20,9 +22,9 @@ export async function confirmChain(lake: Lake, node: Node, options: { settle: bo
     ...stored.slice(-1),
   ])
   // With several endpoints, this also makes them agree with one another.
-  if (node.endpoints.length > 1 && node.final > 0 && !known.has(node.final)) known.set(node.final, undefined)
+  if (node.probed.length > 1 && node.final > 0 && !known.has(node.final)) known.set(node.final, undefined)
 
-  for (const endpoint of node.endpoints) {
+  for (const { endpoint } of node.probed) {
     const check = async ([number, expected]: [number, string | undefined]) => {
       const hash = (await findHeader(endpoint, number))?.hash
       known.set(number, expected ?? hash)

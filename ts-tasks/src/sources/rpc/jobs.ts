@@ -1,5 +1,5 @@
 /** What a plan is made of. Work is what is wanted minus what is complete. */
-import type { Filter } from '../../datasets/filter.js'
+import { canonicalFilter, type Filter, isUnfiltered } from '../../datasets/filter.js'
 import { datasetNamed } from '../../datasets/index.js'
 import { type Layout, lakeLayout } from '../../datasets/layout.js'
 import { lakeFolder, SPAN } from '../../lake/names.js'
@@ -24,6 +24,22 @@ export interface Job {
   chunks: Blocks[]
   replaces: boolean
   raw: boolean
+  /** Filtered logs come from proved receipts: of the blocks whose bloom admits the filter, or of every block. */
+  proves?: 'by bloom' | 'every block'
+}
+
+export const datasetsOf = ({ outputs }: Job): string => outputs.map(({ layout }) => layout.dataset).join(', ')
+
+/** Only filtered logs can be had for many blocks at once. All else is read, and proved, block by block. */
+export function readsRanges({ outputs, filter, proves }: Job): boolean {
+  return !proves && outputs.some(({ layout }) => !isUnfiltered(nodeFilter(layout, filter)))
+}
+
+/** The filter, with what its dataset adds. */
+export function nodeFilter(layout: Layout, filter: Filter): Filter {
+  const dataset = datasetNamed(layout.dataset)
+  const topic0 = dataset.source === 'logs' && dataset.topic0
+  return canonicalFilter({ ...filter, ...(topic0 && { topic0: [topic0] }) })
 }
 
 export interface Plan {
@@ -36,6 +52,8 @@ export interface PlanOptions {
   chunkSize: number
   overwrite?: boolean
   raw?: boolean
+  /** Filtered logs are taken from proved receipts. */
+  prove?: boolean
 }
 
 const MOST_FILES = 1_000_000
@@ -87,12 +105,13 @@ export function lakeJobs(
   return jobsFor(chunks, { outputs: [output], filter, ...how })
 }
 
+export const proving = (jobs: Job[], { prove }: PlanOptions): Job[] =>
+  jobs.map((job) => (prove && readsRanges(job) ? { ...job, proves: 'by bloom' } : job))
+
 /** Datasets that are read block by block share their calls where they need the same chunks. */
 export function shareCalls(jobs: Job[]): Job[] {
-  const isShareable = (job: Job) =>
-    job.outputs.every(({ layout }) => datasetNamed(layout.dataset).source === 'blocks')
   const groups = groupBy(jobs, (job) =>
-    isShareable(job) ? fingerprint([job.chunks, job.replaces, job.raw]) : job,
+    readsRanges(job) ? job : fingerprint([job.chunks, job.replaces, job.raw]),
   )
   return [...groups.values()].map((group) => ({
     ...group[0],

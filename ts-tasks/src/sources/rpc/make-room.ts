@@ -2,7 +2,8 @@ import type { Layout } from '../../datasets/layout.js'
 import type { Manifest } from '../../lake/documents.js'
 import { fileName, lakeFolder } from '../../lake/names.js'
 import { scratchPath } from '../../lake/store.js'
-import { fetchHeader, type Node } from '../../rpc/node.js'
+import { fetchHeader } from '../../rpc/headers.js'
+import type { Node } from '../../rpc/node.js'
 import { type Blocks, extent, intersect, search, subtract, union } from '../../support/intervals.js'
 import type { Destination } from './chunk-files.js'
 import { type Job, without } from './jobs.js'
@@ -21,7 +22,9 @@ async function split(
       const last = extent(blocks)[1]
       const key = lakeFolder(manifest) + fileName(chainId, layout, blocks)
       const isEnd = last === extent(manifest.blocks)[1]
-      const lastBlockHash = isEnd ? manifest.lastBlockHash : (await fetchHeader(node.at(last), last)).hash
+      const lastBlockHash = isEnd
+        ? manifest.lastBlockHash
+        : (await fetchHeader(node.at(last), last, node.rules)).hash
       return { blocks, key, path: scratchPath(lake.store), lastBlockHash }
     }),
   )

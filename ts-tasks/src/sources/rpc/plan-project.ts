@@ -7,7 +7,7 @@ import type { Lake } from '../../lake/lake.js'
 import { lakeFolder } from '../../lake/names.js'
 import { groupBy } from '../../support/collections.js'
 import { type Blocks, intersect, subtract, union } from '../../support/intervals.js'
-import { cut, lakeJobs, type Plan, type PlanOptions, shareCalls, without } from './jobs.js'
+import { cut, lakeJobs, type Plan, type PlanOptions, proving, shareCalls, without } from './jobs.js'
 import { planRepairs } from './plan-repairs.js'
 
 type Fetch = Pick<Manifest, 'dataset' | 'filter' | 'blocks'>
@@ -54,8 +54,9 @@ export async function planProject(
   chainId: number,
   project: Project,
   pieces: Blocks[],
-  { chunkSize, overwrite = false, raw = false }: PlanOptions,
+  options: PlanOptions,
 ): Promise<Plan> {
+  const { chunkSize, overwrite = false, raw = false } = options
   const chunks = cut(pieces, chunkSize)
   const wanted = union(pieces.flat())
   const { jobs: repairs, deletedFolders, stored } = await planRepairs(lake, await lake.manifests())
@@ -67,5 +68,5 @@ export async function planProject(
     const unneeded = subtract(wanted, union(group.flatMap(({ blocks }) => blocks)))
     return lakeJobs(dataset, filter, without(chunks, unneeded), { replaces: overwrite || raw, raw })
   })
-  return { jobs: [...repairs, ...shareCalls(jobs)], deletedFolders }
+  return { jobs: proving([...repairs, ...shareCalls(jobs)], options), deletedFolders }
 }

@@ -6,15 +6,17 @@ import { log } from '../../support/log.js'
 import { lakeJobs, type Plan } from './jobs.js'
 
 /**
- * A file that is gone or cut short is fetched again just as it was. A whole folder that is gone was meant to go,
- * so only what is still wanted comes back. `stored` is the manifests of the other folders.
+ * A file that is gone, cut short or doubted is fetched again just as it was. A whole folder that is gone was meant
+ * to go, so only what is still wanted comes back. `stored` is the manifests of the other folders.
  */
 export async function planRepairs(
   lake: Lake,
   manifests: Manifest[],
   raw = false,
 ): Promise<Plan & { stored: Manifest[] }> {
-  const { damaged, deletedFolders } = await lake.survey(manifests)
+  const { damaged, deletedFolders: empty } = await lake.survey(manifests)
+  const toRestore = new Set(manifests.filter(({ doubted }) => doubted).map(lakeFolder))
+  const deletedFolders = empty.filter((folder) => !toRestore.has(folder))
   const isStored = (manifest: Manifest) => !deletedFolders.includes(lakeFolder(manifest))
   const mended = damaged.filter(isStored)
   const others = mended.length > 1 ? ` and ${mended.length - 1} more` : ''

@@ -5,7 +5,7 @@ import { blocksIn } from '../../lake/coverage.js'
 import type { Lake } from '../../lake/lake.js'
 import { exportFolder, fileName, lakeFolder, rawKey } from '../../lake/names.js'
 import { type Blocks, overlaps, union } from '../../support/intervals.js'
-import { cut, jobsFor, lakeJobs, type Plan, type PlanOptions, shareCalls, without } from './jobs.js'
+import { cut, jobsFor, lakeJobs, type Plan, type PlanOptions, proving, shareCalls, without } from './jobs.js'
 import { planRepairs } from './plan-repairs.js'
 
 export interface Target {
@@ -23,8 +23,9 @@ export async function planTargets(
   chainId: number,
   targets: Target[],
   pieces: Blocks[],
-  { chunkSize, overwrite = false, raw = false }: PlanOptions,
+  options: PlanOptions,
 ): Promise<Plan> {
+  const { chunkSize, overwrite = false, raw = false } = options
   const chunks = cut(pieces, chunkSize)
   const wanted = union(pieces.flat())
 
@@ -53,7 +54,7 @@ export async function planTargets(
     ),
   )
   return {
-    jobs: shareCalls(plans.flatMap(({ jobs }) => jobs)),
+    jobs: proving(shareCalls(plans.flatMap(({ jobs }) => jobs)), options),
     deletedFolders: plans.flatMap(({ deletedFolders }) => deletedFolders),
   }
 }

@@ -1,5 +1,11 @@
+import type { Hints } from '../../rpc/hints.js'
+
 /** Large enough that a request's overhead does not count, and small enough to parse within the CPU's caches. */
-const TARGET_REPLY_BYTES = 3 << 20
+const QUICKEST_REPLY_BYTES = 3 << 20
+/** About the 10,000 logs that most providers allow. */
+const USUAL_CAP_BYTES = 6_350_000
+/** The share of a cap that is aimed for, since the next blocks may be busier than the last. */
+const FILL = 0.8
 /** Successes before the next try at a larger size. */
 const [LEAST_PATIENCE, MOST_PATIENCE] = [4, 256]
 const LARGEST_STEP = 1
@@ -10,19 +16,31 @@ export interface Trial {
   isProbe: boolean
 }
 
+interface Limits {
+  first: number
+  most: number
+  /** Only a refusal makes a request smaller than `most`. */
+  isFixed?: boolean
+  areCallsScarce?(): boolean
+}
+
 /** How many blocks to ask for at once, learnt from the replies' sizes and from refusals. */
 export class RangeSize {
-  #wanted: number
+  /** Ranges grow step by step, even where the logs are few. */
+  #reach: number
+  /** The widest range that the endpoint takes. */
   #ceiling: number
+  /** The largest reply that it gives. */
+  #capBytes = Number.POSITIVE_INFINITY
+  #largestReply = { bytes: 0, perLog: USUAL_CAP_BYTES / 10_000 }
   #bytesPerBlock = 0
   #successes = 0
   #patience = LEAST_PATIENCE
   #step = LARGEST_STEP
   #isProbing = false
 
-  /** With `isFixed`, only a refusal makes a request smaller than `most`. */
-  constructor(private readonly limits: { first: number; most: number; isFixed?: boolean }) {
-    this.#wanted = limits.first
+  constructor(private readonly limits: Limits) {
+    this.#reach = limits.first
     this.#ceiling = limits.most
   }
 
@@ -38,20 +56,28 @@ export class RangeSize {
     return { blocks: Math.min(wanted, Math.ceil(this.#ceiling * (isProbe ? 1 + this.#step : 1))), isProbe }
   }
 
-  succeeded({ blocks, isProbe }: Trial, bytes: number): void {
+  succeeded({ blocks, isProbe }: Trial, bytes: number, logs?: number): void {
     this.#successes++
     if (isProbe) this.#startWaiting(LEAST_PATIENCE, Math.min(LARGEST_STEP, 2 * this.#step))
-    // Where a passing fault lowered the ceiling, the requests that were already under way restore it.
+    // Where a passing fault lowered a limit, the requests that were already under way restore it.
     this.#ceiling = Math.max(this.#ceiling, blocks)
+    this.#capBytes = Math.max(1.002 * this.#capBytes, bytes)
+    if (logs && bytes > this.#largestReply.bytes) this.#largestReply = { bytes, perLog: bytes / logs }
     // Density is believed at once when it rises, and by halves when it falls.
     this.#bytesPerBlock = Math.max(bytes / blocks, (bytes / blocks + this.#bytesPerBlock) / 2)
-    if (this.limits.isFixed) return
-    const fitting = Math.floor(TARGET_REPLY_BYTES / this.#bytesPerBlock)
-    this.#wanted = Math.max(1, Math.min(fitting, Math.max(this.#wanted, 4 * blocks), this.limits.most))
+    this.#reach = Math.min(Math.max(this.#reach, 4 * blocks), this.limits.most)
   }
 
   /** Gives the most blocks that the retry may ask for, which is always fewer. */
-  failed({ blocks, isProbe }: Trial): number {
+  failed(trial: Trial, hints: Hints = {}): number {
+    const { blocks, isProbe } = trial
+    if (hints.limit === 'results') return this.#hadTooMuch(trial, hints)
+    const stated = hints.limit === 'range' && (hints.blocks ?? hints.most)
+    if (stated && stated < blocks) {
+      this.#ceiling = stated
+      this.#startWaiting(MOST_PATIENCE, LARGEST_STEP)
+      return stated
+    }
     const half = Math.floor(blocks / 2)
     if (isProbe) {
       this.#startWaiting(
@@ -66,6 +92,28 @@ export class RangeSize {
       this.#startWaiting(LEAST_PATIENCE, LARGEST_STEP / 2)
     }
     return half
+  }
+
+  get #targetBytes(): number {
+    const best = this.limits.areCallsScarce?.() ? FILL * USUAL_CAP_BYTES : QUICKEST_REPLY_BYTES
+    return Math.min(best, FILL * this.#capBytes)
+  }
+
+  get #wanted(): number {
+    if (this.limits.isFixed) return this.limits.most
+    return Math.max(1, Math.min(Math.floor(this.#targetBytes / this.#bytesPerBlock), this.#reach))
+  }
+
+  #hadTooMuch({ blocks, isProbe }: Trial, { most, blocks: suggested = blocks }: Hints): number {
+    if (isProbe) this.#isProbing = false
+    const { bytes, perLog } = this.#largestReply
+    const guessed = Math.min(this.#targetBytes, this.expectedBytes(blocks) || Number.POSITIVE_INFINITY) / 2
+    // A stated cap may be in bytes or plain wrong, so it counts only within reason.
+    this.#capBytes = Math.max(bytes, most && most * perLog < 8 * USUAL_CAP_BYTES ? most * perLog : guessed)
+    const fitting = suggested < blocks ? suggested : Math.ceil(blocks / 2)
+    const density = this.#capBytes / (suggested < blocks ? suggested : 0.7 * blocks)
+    this.#bytesPerBlock = Math.max(this.#bytesPerBlock, density)
+    return fitting
   }
 
   #startWaiting(patience: number, step: number): void {

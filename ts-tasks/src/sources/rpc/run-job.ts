@@ -1,117 +1,101 @@
-import { bytesOf } from '../../datasets/batch.js'
-import { RpcError } from '../../rpc/failure.js'
-import { fetchHeader, type Node } from '../../rpc/node.js'
+import { explained, isRefusal } from '../../rpc/failure.js'
+import { headerIn, headerRequest } from '../../rpc/headers.js'
+import type { Node } from '../../rpc/node.js'
 import { Backlog } from '../../support/backlog.js'
-import { groupBy, sum } from '../../support/collections.js'
-import { BadReplyError, IncompleteError } from '../../support/errors.js'
-import {
-  type Blocks,
-  count,
-  describe,
-  extent,
-  type Interval,
-  search,
-  union,
-} from '../../support/intervals.js'
+import { sum } from '../../support/collections.js'
+import { BadReplyError, messageOf } from '../../support/errors.js'
+import { type Blocks, count, describe, extent, union } from '../../support/intervals.js'
+import { log } from '../../support/log.js'
 import type { Progress } from '../../support/progress.js'
 import { checkLink, type Header } from '../../verify/blocks.js'
+import { together, type Verdict } from '../../verify/verdict.js'
 import { ChunkFiles, type Destination, removeOutgrownExports } from './chunk-files.js'
-import type { Part } from './decode.js'
-import { fetchInOrder } from './fetch-in-order.js'
-import type { Job } from './jobs.js'
+import { datasetsOf, type Job } from './jobs.js'
 import { makeRoom } from './make-room.js'
-import { recording } from './raw.js'
-import { type SliceReader, sliceReader } from './slices.js'
+import { DoubtError, type ReaderContext } from './slice.js'
+import { bytesIn, slicesOf } from './slices.js'
 
-export interface JobContext extends Destination {
-  node: Node
+export interface JobContext extends Destination, ReaderContext {
   progress: Progress
-  innerRequestSize?: number
+}
+
+export interface JobOutcome {
+  /** False if another process got to some chunks first. */
+  wonAll: boolean
+  stored: Set<Blocks>
+  /** What stopped the job, if a check cast doubt on what it had fetched. */
+  doubt?: DoubtError
 }
 
 const UNENCODED_BYTES = 32 << 20
-/** Each chunk's share of a reply takes memory even when it has no rows. */
-const [CHUNKS_PER_REQUEST, BYTES_PER_PART] = [1000, 16 << 10]
 const UNSTAGED_CHUNKS = 32
 const UNCOMMITTED_CHUNKS = 20_000
 
-const REMEDIES = {
-  throttled: 'Run again later, or lower --requests-per-second',
-  denied: "Check the key in RPC_URL and the plan's quota",
-  unreachable: 'Check that the node is up, and run again',
-  failing: 'Run again, or use another node',
-  refused: 'Use a node that has these blocks and methods',
-}
-
-const bytesIn = (parts: Part[]) =>
-  parts.length * BYTES_PER_PART + sum(parts.flatMap(({ batches }) => batches.map(bytesOf)))
-
-/** A request may span many chunks, so its range is cut where they end. */
-function sectionsOf([first, last]: Interval, chunkExtents: Blocks): Interval[] {
-  const touched = chunkExtents.slice(search(chunkExtents, first), search(chunkExtents, last) + 1)
-  return touched.map(([start, end]) => [Math.max(first, start), Math.min(last, end)])
-}
-
-function slicesOf(job: Job, reader: SliceReader, node: Node) {
-  const extents = job.chunks.map(extent)
-  // A raw file holds only its own chunk's replies, so then no request may span two.
-  const perRange = job.raw ? 1 : CHUNKS_PER_REQUEST
-  const groups = groupBy(job.chunks.entries(), ([i]) => Math.floor(i / perRange))
-  const ranges = [...groups.values()].flatMap((group) => union(group.flatMap(([, chunk]) => chunk)))
-  async function fetch(range: Interval) {
-    const recorder = job.raw ? recording(node.at(range[1])) : undefined
-    const slice = await reader.read(recorder ?? node.at(range[1]), range, sectionsOf(range, extents))
-    const raw = await recorder?.compressed()
-    return { ...slice, range, raw, heldBytes: bytesIn(slice.parts) + (raw?.length ?? 0) }
+/** Either block may be the one from another fork. */
+function checkLinkAcross(parent: Header | undefined, child: Header | undefined): void {
+  try {
+    if (child) checkLink(parent, child)
+  } catch (error) {
+    throw new DoubtError(messageOf(error), [parent?.number ?? 0, child?.number ?? 0])
   }
-  return fetchInOrder(ranges, { size: reader.size, concurrency: node.concurrency, fetch })
 }
 
-/** Fetches, writes and commits a job's chunks. Gives false if another process got to some of them first. */
-export async function runJob(job: Job, context: JobContext): Promise<boolean> {
+/** A block's own hash does not show that the chain went on from it. The next header does, where there is one. */
+async function childOf(node: Node, { number }: Header): Promise<Header | undefined> {
+  if (number >= node.head || !node.rules.hashesAsEthereum) return undefined
+  try {
+    const body = await node.at(number).send({ ...headerRequest(number + 1), purpose: 'checks' })
+    return headerIn(body, number + 1, node.rules)
+  } catch (error) {
+    if (error instanceof BadReplyError || isRefusal(error)) return undefined
+    throw error
+  }
+}
+
+/** Fetches, writes and commits a job's chunks. */
+export async function runJob(job: Job, context: JobContext): Promise<JobOutcome> {
   const { node, progress } = context
-  if (job.replaces) await makeRoom(context, node, job)
-  const reader = sliceReader(job, context)
   const encoding = new Backlog(UNENCODED_BYTES)
   const staging = new Backlog(UNSTAGED_CHUNKS)
   const committing = new Backlog(UNCOMMITTED_CHUNKS)
-  const stored = new Set<Blocks>()
-  let wonAll = true
+  const outcome: JobOutcome = { wonAll: true, stored: new Set() }
+  const unchecked = { blocks: [] as Blocks[], names: new Set<string>() }
 
-  async function finish(files: ChunkFiles, chunk: Blocks, { last, lastHash }: Part) {
-    // Where no log gave the last block's hash, its header also shows that the node has that block.
-    const evidence = async () => ({
-      lastBlockHash: lastHash ?? (await fetchHeader(node.at(last), last)).hash,
-      checks: reader.checks,
-    })
-    const staged = files.finish(evidence())
+  async function finish(files: ChunkFiles, chunk: Blocks, verdict: Verdict, lastBlockHash: string) {
+    if (verdict.unchecked.length > 0) unchecked.blocks.push(chunk)
+    for (const name of verdict.unchecked) unchecked.names.add(name)
+    const staged = files.finish({ ...verdict, lastBlockHash })
     const committed = staged.then(async (changes) => {
       if ((await Promise.all(changes.map((change) => context.lake.commit(change)))).includes(false))
-        wonAll = false
-      stored.add(chunk)
+        outcome.wonAll = false
+      outcome.stored.add(chunk)
     })
     await committing.add(committed)
     await staging.add(staged)
   }
 
   async function writeAll() {
+    if (job.replaces) await makeRoom(context, node, job)
     const chunks = job.chunks.values()
-    let open: { chunk: Blocks; files: ChunkFiles } | undefined
+    const lastBlock = extent(job.chunks.at(-1) as Blocks)[1]
+    let open: { chunk: Blocks; files: ChunkFiles; verdict: Verdict } | undefined
     let previous: Header | undefined
     try {
-      for await (const { parts, headers, range, raw } of slicesOf(job, reader, node)) {
-        if (headers?.[0]) checkLink(previous, headers[0])
+      for await (const { parts, headers, range, raw } of slicesOf(job, context)) {
+        checkLinkAcross(previous, headers?.[0])
         previous = headers?.at(-1)
+        if (previous?.number === lastBlock) checkLinkAcross(previous, await childOf(node, previous))
         for (const part of parts) {
           const chunk = open?.chunk ?? (chunks.next().value as Blocks)
           const files = open?.files ?? new ChunkFiles(context, job, chunk)
-          open = { chunk, files }
+          const verdict = together([open?.verdict ?? part.verdict, part.verdict])
+          open = { chunk, files, verdict }
           if (raw) await files.keepRaw(raw)
           const bytes = bytesIn([part])
           await encoding.add(files.write(part.batches), bytes)
           if (part.last < extent(chunk)[1]) continue
           open = undefined
-          await finish(files, chunk, part)
+          await finish(files, chunk, verdict, part.lastHash as string)
         }
         progress.advance(count([range]), sum(parts.flatMap(({ batches }) => batches.map(({ rows }) => rows))))
       }
@@ -124,15 +108,14 @@ export async function runJob(job: Job, context: JobContext): Promise<boolean> {
   try {
     await writeAll()
   } catch (error) {
-    if (!(error instanceof RpcError || error instanceof BadReplyError)) throw error
-    const missing = union(job.chunks.filter((chunk) => !stored.has(chunk)).flat())
-    const datasets = job.outputs.map(({ layout }) => layout.dataset).join(', ')
-    const remedy = REMEDIES[error instanceof RpcError ? error.kind : 'failing']
-    throw new IncompleteError(
-      `Blocks ${describe(missing)} of ${datasets} are missing: ${error.message}. ${remedy}. Finished files are kept.`,
-      { cause: error },
-    )
+    if (error instanceof DoubtError) return { ...outcome, doubt: error }
+    const missing = union(job.chunks.filter((chunk) => !outcome.stored.has(chunk)).flat())
+    throw explained(error, `Blocks ${describe(missing)} of ${datasetsOf(job)} are missing`)
+  }
+  if (unchecked.names.size > 0) {
+    const [names, blocks] = [[...unchecked.names].join(', '), describe(union(unchecked.blocks.flat()))]
+    log(`Left unchecked in blocks ${blocks}, since the chain or the node does not allow it: ${names}`)
   }
   await removeOutgrownExports(context.lake, job)
-  return wonAll
+  return outcome
 }

@@ -4,7 +4,8 @@ import type { Project } from '../../config/project.js'
 import { projectNeeds } from '../../lake/coverage.js'
 import type { Lake } from '../../lake/lake.js'
 import { lastBlockBy } from '../../rpc/block-at-time.js'
-import { findHeader, type Node } from '../../rpc/node.js'
+import { findHeader } from '../../rpc/headers.js'
+import type { Node } from '../../rpc/node.js'
 import { IncompleteError, messageOf, UsageError } from '../../support/errors.js'
 import {
   type Blocks,

@@ -3,7 +3,7 @@ import type { MessagePort } from 'node:worker_threads'
 import { move, transferableSymbol, valueSymbol } from 'piscina'
 import { type Batch, buffersOf } from '../../datasets/batch.js'
 import type { Layout } from '../../datasets/layout.js'
-import { splitFile, writeFile } from '../../files/write.js'
+import { patchFile, splitFile, writeFile } from '../../files/write.js'
 import { BadReplyError, messageOf, UsageError } from '../../support/errors.js'
 import { type BlocksTask, decodeBlocks, decodeLogs, type LogsTask, type Part } from './decode.js'
 
@@ -22,6 +22,7 @@ const TASKS = {
   writeFile: (task: { port: MessagePort; layout: Layout; path: string }) =>
     writeFile(batchesFrom(task.port), task.layout, task.path),
   splitFile,
+  patchFile,
 }
 
 export type Tasks = typeof TASKS

@@ -21,9 +21,11 @@ export interface FileWriter {
 
 /** The threads that decode replies and encode files. */
 export class Workers implements AsyncDisposable {
-  readonly #pool: Piscina
+  #pool?: Piscina
 
-  constructor() {
+  /** The first task would start the threads too, but later. */
+  start(): Piscina {
+    if (this.#pool) return this.#pool
     // Replies count against a heap's limit. With V8's usual growth, these small heaps are collected in full many times a second.
     setFlagsFromString('--heap-growing-percent=300')
     const threads = Math.min(availableParallelism(), MOST_THREADS)
@@ -36,6 +38,7 @@ export class Workers implements AsyncDisposable {
       atomics: 'disabled',
       resourceLimits: { maxYoungGenerationSizeMb: 48 },
     })
+    return this.#pool
   }
 
   async run<Name extends keyof Tasks>(
@@ -43,7 +46,7 @@ export class Workers implements AsyncDisposable {
     input: Parameters<Tasks[Name]>[0],
     transferList: Transferable[] = [],
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
-    const outcome: Outcome<Awaited<ReturnType<Tasks[Name]>>> = await this.#pool.run(
+    const outcome: Outcome<Awaited<ReturnType<Tasks[Name]>>> = await this.start().run(
       { name, input },
       { transferList: transferList as never },
     )
@@ -77,13 +80,13 @@ export class Workers implements AsyncDisposable {
     }
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.#pool.destroy()
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#pool?.destroy()
   }
 }
 
-/** The replies that own their memory can be moved to a thread. Small ones share a pool, and are copied. */
+/** Replies that fill most of their memory can be moved to a thread. Small ones share a pool, and are copied. */
 export const movable = (bodies: Uint8Array[]): ArrayBuffer[] =>
   bodies
-    .filter((body) => body.byteLength === body.buffer.byteLength)
+    .filter((body) => body.byteLength > Buffer.poolSize && 2 * body.byteLength > body.buffer.byteLength)
     .map((body) => body.buffer as ArrayBuffer)

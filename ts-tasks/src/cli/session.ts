@@ -1,0 +1,62 @@
+import { columnsOf } from '../datasets/layout.js'
+import { findDamage } from '../lake/audit.js'
+import { DamagedFileError, type Lake } from '../lake/lake.js'
+import { Node } from '../rpc/node.js'
+import { describeCost, describeJob } from '../sources/rpc/estimate.js'
+import type { Session } from '../sources/rpc/extract.js'
+import type { Job } from '../sources/rpc/jobs.js'
+import { Workers } from '../sources/rpc/workers.js'
+import { type Blocks, describe } from '../support/intervals.js'
+import type { PacingFlags } from './options.js'
+
+const MOST_REFETCHES = 3
+
+export async function openSession(
+  lake: Lake,
+  urls: URL[],
+  flags: PacingFlags,
+): Promise<Session & AsyncDisposable> {
+  const node = await Node.connect(urls, flags)
+  const workers = new Workers()
+  return {
+    lake,
+    node,
+    workers,
+    innerRequestSize: flags.innerRequestSize,
+    async [Symbol.asyncDispose]() {
+      await node[Symbol.asyncDispose]()
+      await workers[Symbol.asyncDispose]()
+    },
+  }
+}
+
+/** Only reading a file shows that it has changed and kept its size. It is then marked, and the steps run again. */
+export async function untilUndamaged(
+  lake: Lake,
+  steps: (isFirstTry: boolean) => Promise<void>,
+): Promise<void> {
+  for (let refetches = 0; ; refetches++) {
+    try {
+      return await steps(refetches === 0)
+    } catch (error) {
+      if (!(error instanceof DamagedFileError) || refetches >= MOST_REFETCHES) throw error
+      const damage = await findDamage(lake, await lake.manifests({ settle: true }))
+      await lake.doubt(damage.map(({ manifest }) => manifest))
+    }
+  }
+}
+
+export function describePlan(session: Session, jobs: Job[], notFinal: Blocks): string {
+  const lines = jobs.flatMap((job) => [
+    `To extract: ${describeJob(job, session)}`,
+    ...describeCost(job, session),
+    ...job.outputs.flatMap(({ layout, folder }) => [
+      `  into ${session.lake.store.location}/${folder}`,
+      `  columns: ${columnsOf(layout)
+        .map(({ name, type }) => `${name} ${type}`)
+        .join(', ')}`,
+    ]),
+  ])
+  if (notFinal.length > 0) lines.push(`Not final yet: blocks ${describe(notFinal)}`)
+  return lines.join('\n') || 'Nothing to extract: the lake already has these blocks'
+}

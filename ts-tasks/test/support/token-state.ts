@@ -1,0 +1,36 @@
+/** `eth_call` for the replay node: balances as its blocks' transfers leave them. */
+import { decodeFunctionData, encodeFunctionResult, erc20Abi, multicall3Abi, zeroAddress } from 'viem'
+import { logsIn, TRANSFER, word } from './chain.js'
+
+export const MULTICALL3 = '0xca11bde05977b3631167028862be2a173976ca11'
+/** Everyone starts rich, so that any made-up transfer is covered. */
+const OPENING_BALANCE = 2n ** 128n
+
+function changesUpTo(blocks, token, block) {
+  const changes = new Map()
+  const add = (topic, amount) =>
+    changes.set(`0x${topic.slice(26)}`, (changes.get(`0x${topic.slice(26)}`) ?? 0n) + amount)
+  for (const { address, topics, data } of logsIn(blocks, 1, block)) {
+    if (address !== token || topics[0] !== TRANSFER || topics.length !== 3) continue
+    add(topics[1], -BigInt(data))
+    add(topics[2], BigInt(data))
+  }
+  return changes
+}
+
+/** `node.rebase(holder, block)` adds to a balance with no transfer. `node.multicallFrom` is where Multicall3 exists. */
+export function answerCall(node, { to, data }, block) {
+  function answerToken(callData, changes) {
+    if (!['0x18160ddd', '0x70a08231'].includes(callData.slice(0, 10))) return '0x'
+    const holder = decodeFunctionData({ abi: erc20Abi, data: callData }).args?.[0].toLowerCase()
+    if (holder === zeroAddress) return word(0)
+    const change = holder ? (changes.get(holder) ?? 0n) : -(changes.get(zeroAddress) ?? 0n)
+    return word(BigInt.asUintN(256, OPENING_BALANCE + change + (node.rebase?.(holder, block) ?? 0n)))
+  }
+  if (to !== MULTICALL3) return answerToken(data, changesUpTo(node.blocks, to, block))
+  if (block < (node.multicallFrom ?? 0)) return '0x'
+  const [calls] = decodeFunctionData({ abi: multicall3Abi, data }).args
+  const changes = changesUpTo(node.blocks, calls[0].target.toLowerCase(), block)
+  const result = calls.map(({ callData }) => ({ success: true, returnData: answerToken(callData, changes) }))
+  return encodeFunctionResult({ abi: multicall3Abi, functionName: 'aggregate3', result })
+}
