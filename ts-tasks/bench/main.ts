@@ -1,24 +1,23 @@
 // Times `extract logs` beside cryo, and then the commands that follow it. docs/performance.md has the method.
-import { mkdtemp, readdir, rm, stat } from 'node:fs/promises'
+import { mkdtemp, rm } from 'node:fs/promises'
 import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
-import type { Readable } from 'node:stream'
 import { parseArgs } from 'node:util'
-import { DuckDBInstance } from '@duckdb/node-api'
-import { execa } from 'execa'
 import { WBTC } from '../src/config/wbtc.js'
-import { sum } from '../src/support/collections.js'
-import { packagePath } from '../src/support/paths.js'
 import { pythonEnvironment } from '../src/support/python.js'
-import { startTethered } from '../src/support/tether.js'
-import { FIRST_BLOCK, logsInRange } from './chain.js'
-
-interface Usage {
-  seconds: number
-  cpuSeconds: number
-  peakBytes: number
-}
+import { logsInRange } from './chain.js'
+import { underLimits } from './limited.js'
+import {
+  ethlake,
+  extractLogs,
+  inspect,
+  measure,
+  python,
+  rangeOf,
+  rounded,
+  startNode,
+  type Usage,
+} from './tools.js'
 
 const CASES = [
   { name: '10 thousand', logsPerBlock: 2, blocks: 5000 },
@@ -30,18 +29,7 @@ const { values: flags } = parseArgs({
   options: { runs: { type: 'string', default: '3' }, only: { type: 'string' } },
 })
 
-const python = join(await pythonEnvironment('bench'), 'python')
 await pythonEnvironment('runtime')
-const ethlake = [process.execPath, packagePath('dist/ethlake.js')]
-const duckdb = await (await DuckDBInstance.create()).connect()
-
-async function measure(command: string[], cwd: string, rpcUrl: string): Promise<Usage> {
-  const { PATH, HOME, XDG_CACHE_HOME } = process.env
-  const options = { cwd, extendEnv: false, env: { PATH, HOME, XDG_CACHE_HOME, RPC_URL: rpcUrl } }
-  return JSON.parse(
-    (await execa(python, [packagePath('ts-tasks/bench/measure.py'), ...command], options)).stdout,
-  )
-}
 
 /** cryo's Python package, which runs its Rust core. It only counts the chunks that fail, so that count is the exit code. */
 function cryo(range: string, url: string): string[] {
@@ -50,19 +38,7 @@ function cryo(range: string, url: string): string[] {
   return [python, '-c', `import cryo; exit(cryo.freeze('logs', ${settings})['n_errored'])`]
 }
 
-/** Proof that both wrote the same rows, and the space that they took. */
-async function inspect(folder: string) {
-  const names = (await readdir(folder, { recursive: true })).filter((name) => name.endsWith('.parquet'))
-  const sizes = await Promise.all(names.map(async (name) => (await stat(join(folder, name))).size))
-  const query = `SELECT count(*), sum(hash(block_number, block_hash, transaction_index, log_index, transaction_hash, address,
-    topic0, topic1, topic2, topic3, data)) FROM read_parquet($files)`
-  const [rows, checksum] =
-    (await duckdb.runAndReadAll(query, { files: `${folder}/**/*.parquet` })).getRows()[0] ?? []
-  return { rows: Number(rows), checksum: String(checksum), bytes: sum(sizes) }
-}
-
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] as number
-const rounded = (value: number, digits = 2) => Number(value.toFixed(digits))
 
 /** Seconds for each later stage, on the lake that `extract` has just written. */
 async function timeStages(folder: string, url: string, range: string) {
@@ -73,6 +49,7 @@ async function timeStages(folder: string, url: string, range: string) {
     'first run': ['run', '--blocks', range],
     'run, nothing new': ['run', '--blocks', range],
     status: ['status'],
+    verify: ['verify'],
     '--help': ['--help'],
   }
   const seconds: Record<string, number> = {}
@@ -86,21 +63,13 @@ async function timeStages(folder: string, url: string, range: string) {
 const extraction: object[] = []
 const stages: object[] = []
 const scratch = await mkdtemp(join(tmpdir(), 'ethlake-bench-'))
-for (const { name, blocks, ...shape } of CASES.filter((each) => !flags.only || each.name === flags.only)) {
-  const nodeArgs = [...process.execArgv, packagePath('ts-tasks/bench/node.ts'), JSON.stringify(shape)]
-  await using node = startTethered(process.execPath, nodeArgs, { outputs: ['pipe', 2] })
-  const url: string = (
-    await createInterface(node.process.stdout as Readable)
-      [Symbol.asyncIterator]()
-      .next()
-  ).value
-  const range = `${FIRST_BLOCK}:${FIRST_BLOCK + blocks}`
-  const logs = logsInRange(shape, blocks)
+for (const { name, ...shape } of CASES.filter((each) => !flags.only || each.name === flags.only)) {
+  await using node = await startNode(shape)
+  const { url } = node
+  const range = rangeOf(shape)
+  const logs = logsInRange(shape)
   const contestants = [
-    {
-      tool: 'ethlake',
-      command: [...ethlake, 'extract', 'logs', '--blocks', range, '--contract', WBTC.address],
-    },
+    { tool: 'ethlake', command: extractLogs(shape) },
     { tool: 'cryo', command: cryo(range, url) },
   ].map((contestant) => ({ ...contestant, runs: [] as Usage[], folder: '' }))
 
@@ -130,10 +99,10 @@ for (const { name, blocks, ...shape } of CASES.filter((each) => !flags.only || e
   }
   stages.push({ logs: name, ...(await timeStages(contestants[0]?.folder ?? '', url, range)) })
 }
+const limited = !flags.only || flags.only === 'limited' ? await underLimits(scratch) : []
 await rm(scratch, { recursive: true, maxRetries: 10 })
 
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, runs of each extraction: ${flags.runs}`,
 )
-console.table(extraction)
-console.table(stages)
+for (const table of [extraction, stages, limited]) if (table.length > 0) console.table(table)

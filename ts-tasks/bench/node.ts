@@ -1,84 +1,97 @@
-// A loopback node that serves WBTC-shaped Transfer logs faster than any client can take them. It prints its URL.
-import { createHash } from 'node:crypto'
+// A loopback node that serves logs faster than any client can take them, or else with a provider's limits.
+// It prints its URL. A GET gives the calls since the last one, and may set the limits.
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { WBTC } from '../src/config/wbtc.js'
-import { erc20Transfers } from '../src/datasets/erc20-transfers.js'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { toQuantity } from '../src/datasets/replies.js'
-import { FIRST_BLOCK, logsInBlock, type Shape } from './chain.js'
+import { Blocks } from './blocks.js'
+import { FIRST_BLOCK, reachOf, type Shape } from './chain.js'
+
+export interface Limits {
+  latencyMs: number
+  /** Each call of a batch counts, in windows of one second. */
+  perSecond: number
+  mostLogs: number
+  /** Whether refusals suggest a range, and say when to retry. */
+  hints: boolean
+}
+
+export interface Calls {
+  throttled: number
+  /** By method. Those refused for their size count too. */
+  taken: Record<string, number>
+}
+
+interface Call {
+  id: unknown
+  method: string
+  params: [never]
+}
 
 const shape: Shape = JSON.parse(process.argv[2] ?? '')
-/** Logs repeat only after this many, which is more than a Parquet page holds, so compression is not flattered. */
-const DISTINCT_LOGS = 200_000
-const HOLDERS = 20_000
+const blocks = new Blocks(shape)
 const HEAD = FIRST_BLOCK + 50_000_000
+let limits: Limits | undefined
+let calls: Calls = { throttled: 0, taken: {} }
+let window = { second: 0, calls: 0 }
 
-const digest = (seed: string) => createHash('sha256').update(seed).digest('hex')
-const timeOf = (block: number) => 1_680_000_000 + 12 * (block - FIRST_BLOCK)
-const hashOf = (block: number) => `0x${digest(`block ${block}`)}`
-const word = (hex: string) => `0x${hex.padStart(64, '0')}`
-
-function renderLog(i: number): Buffer {
-  const random = digest(`log ${i}`)
-  const fraction = (at: number) => Number.parseInt(random.slice(at, at + 6), 16) / 2 ** 24
-  const holder = (at: number) =>
-    word(digest(`holder ${Math.floor(fraction(at) ** 3 * HOLDERS)}`).slice(0, 40))
-  const log = {
-    address: WBTC.address,
-    topics: [erc20Transfers.topic0, holder(0), holder(6)],
-    data: word(random.slice(12, 18 + (i % 4))),
-    transactionHash: `0x${digest(`transaction ${i >> 1}`)}`,
-    removed: false,
-  }
-  return Buffer.from(JSON.stringify(log).slice(0, -1))
+const RESULTS: Record<string, (param: never) => unknown> = {
+  eth_chainId: () => '0x1',
+  eth_blockNumber: () => toQuantity(HEAD),
+  eth_getBlockByNumber: (tag: string) => blocks.header(tag.startsWith('0x') ? Number(tag) : HEAD),
+  eth_getBlockReceipts: (tag: string) => blocks.receipts(Number(tag)),
+  eth_getCode: () => '0x00',
 }
 
-const logs = Array.from({ length: DISTINCT_LOGS }, (_, i) => renderLog(i))
-const positions = Array.from({ length: 2 * shape.logsPerBlock + 1 }, (_, i) =>
-  Buffer.from(`,"transactionIndex":"${toQuantity(i >> 1)}","logIndex":"${toQuantity(3 * i)}"},`),
-)
-
-function renderLogs(id: unknown, from: number, to: number): Buffer {
-  const pieces = [Buffer.from(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":[`)] as Buffer[]
-  for (let block = from; block <= to; block++) {
-    const context = Buffer.from(
-      `,"blockNumber":"${toQuantity(block)}","blockHash":"${hashOf(block)}","blockTimestamp":"${toQuantity(timeOf(block))}"`,
-    )
-    const start = block * 2 * shape.logsPerBlock
-    for (let i = 0, count = logsInBlock(shape, block); i < count; i++) {
-      pieces.push(logs[(start + i) % DISTINCT_LOGS] as Buffer, context, positions[i] as Buffer)
-    }
-  }
-  if (pieces.length > 1) pieces.push((pieces.pop() as Buffer).subarray(0, -1))
-  pieces.push(Buffer.from(']}'))
-  return Buffer.concat(pieces)
+function isThrottled(): boolean {
+  const second = Math.floor(performance.now() / 1000)
+  if (second > window.second) window = { second, calls: 0 }
+  return ++window.calls > (limits?.perSecond ?? window.calls)
 }
 
-function header(tag: string) {
-  const block = tag.startsWith('0x') ? Number(tag) : HEAD
-  const timestamp = toQuantity(Math.max(0, timeOf(block)))
-  return {
-    number: toQuantity(block),
-    hash: hashOf(block),
-    parentHash: hashOf(block - 1),
-    timestamp,
-    transactions: [],
+function answer({ id, method, params: [param] }: Call): Buffer[] {
+  const opening = Buffer.from(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},`)
+  const refusal = (message: string) => [
+    opening,
+    Buffer.from(`"error":${JSON.stringify({ code: -32005, message })}}`),
+  ]
+  if (isThrottled()) {
+    calls.throttled++
+    return refusal('Too Many Requests')
   }
+  calls.taken[method] = (calls.taken[method] ?? 0) + 1
+  if (method === 'eth_call') return refusal('historical state is not available')
+  if (method !== 'eth_getLogs')
+    return [opening, Buffer.from(`"result":${JSON.stringify(RESULTS[method]?.(param) ?? null)}}`)]
+
+  const { fromBlock, toBlock } = param
+  const [from, to] = [Number(fromBlock), Number(toBlock)]
+  const reach = limits ? reachOf(shape, from, to, limits.mostLogs) : to
+  const hint = limits?.hints ? `. Try with this block range [${toQuantity(from)}, ${toQuantity(reach)}].` : ''
+  if (reach < to) return refusal(`query returned more than ${limits?.mostLogs} results${hint}`)
+  return [opening, Buffer.from('"result":[') as Buffer].concat(blocks.renderLogs(from, to), Buffer.from(']}'))
 }
 
 const server = createServer(async (request, response) => {
-  const { id, method, params } = JSON.parse(await text(request))
   response.setHeader('content-type', 'application/json')
-  if (method === 'eth_getLogs')
-    return response.end(renderLogs(id, Number(params[0].fromBlock), Number(params[0].toBlock)))
-  const answers: Record<string, () => unknown> = {
-    eth_chainId: () => '0x1',
-    eth_blockNumber: () => toQuantity(HEAD),
-    eth_getBlockByNumber: () => header(params[0]),
-    eth_getCode: () => '0x00',
+  if (request.method === 'GET') {
+    response.end(JSON.stringify(calls))
+    calls = { throttled: 0, taken: {} }
+    limits = JSON.parse(request.headers.limits?.toString() ?? 'null') ?? undefined
+    return
   }
-  return response.end(JSON.stringify({ jsonrpc: '2.0', id, result: answers[method]?.() ?? null }))
+  const body: Call | Call[] = JSON.parse(await text(request))
+  const latency = limits && sleep(limits.latencyMs)
+  const throttledBefore = calls.throttled
+  const replies = [body].flat().map(answer)
+  if (calls.throttled > throttledBefore) response.writeHead(429, limits?.hints ? { 'retry-after': '1' } : {})
+  const [open, comma, close] = [...'[,]'].map((mark) => Buffer.from(mark)) as [Buffer, Buffer, Buffer]
+  const listed = () =>
+    ([] as Buffer[]).concat(...replies.flatMap((reply, i) => [[i > 0 ? comma : open], reply]), close)
+  const content = Buffer.concat(Array.isArray(body) ? listed() : (replies[0] as Buffer[]))
+  await latency
+  response.end(content)
 })
 // A busy client may reuse a connection just as it is closed for being idle, which would fail its request.
 server.keepAliveTimeout = 0

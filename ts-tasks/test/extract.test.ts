@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib'
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import {
   APPROVAL,
+  BOTH,
   holder,
   idsOf,
   logsIn,
@@ -128,15 +129,17 @@ describe('filters', () => {
 })
 
 describe('block times', () => {
-  const headersAsked = () =>
-    node
-      .callsOf('eth_getBlockByNumber')
-      .map(({ params }) => Number(params[0]))
-      .filter((number) => number > 0)
+  /** Those asked for the rows, as the closing line counts them, less the two that every run begins with. */
+  function headersAsked({ stderr }) {
+    const [all, forChecks] = [...stderr.matchAll(/eth_getBlockByNumber (\d+)/g)].map(([, calls]) =>
+      Number(calls),
+    )
+    expect(all).toBe(node.callsOf('eth_getBlockByNumber').length)
+    return all - forChecks - 2
+  }
 
   test('cost no header when logs carry them', async () => {
-    await space.run('extract logs -b 0:30')
-    expect(headersAsked()).toEqual([])
+    expect(headersAsked(await space.run(`extract logs -b 0:30 ${BOTH}`))).toBe(0)
   })
 
   test.each([[undefined], ['0x0'], [null]])(
@@ -144,12 +147,12 @@ describe('block times', () => {
     async (blockTimestamp) => {
       node.intercept = ({ method }, answer) =>
         method === 'eth_getLogs' ? { result: answer().map((log) => ({ ...log, blockTimestamp })) } : undefined
-      await space.run('extract logs -b 1:9')
-      const rows = await space.read('logs/all/*.parquet')
+      const result = await space.run(`extract logs -b 1:10 ${BOTH}`)
+      const rows = await space.read('logs/*/*.parquet')
       expect(rows.map((row) => row.block_timestamp)).toEqual(
-        logsIn(blocks, 1, 8).map((log) => Number(log.blockTimestamp)),
+        logsIn(blocks, 1, 9).map((log) => Number(log.blockTimestamp)),
       )
-      expect(headersAsked().sort()).toEqual([1, 2, 4, 5, 7, 8])
+      expect(headersAsked(result)).toBe([1, 2, 4, 5, 7, 8].length)
     },
   )
 })
@@ -242,8 +245,8 @@ describe('exports', () => {
 })
 
 test("--raw keeps the node's replies beside each file, even for blocks that were already there", async () => {
-  await space.run('extract logs -b 0:20 -c 10')
-  await space.run('extract logs -b 0:20 -c 10 --raw')
+  await space.run(`extract logs -b 0:20 -c 10 ${BOTH}`)
+  await space.run(`extract logs -b 0:20 -c 10 --raw ${BOTH}`)
   const raws = space.files(/\.raw\.jsonl\.gz$/)
   expect(raws.map((name) => name.replace('.raw.jsonl.gz', '.parquet'))).toEqual(space.files())
   const lines = gunzipSync(readFileSync(join(space.lake, raws[1])))
@@ -255,7 +258,7 @@ test("--raw keeps the node's replies beside each file, even for blocks that were
 
 test('--dry shows the plan and writes nothing', async () => {
   const { stdout } = await space.run('extract txs -b 0:25 -c 10 -d -l 5')
-  expect(stdout).toContain('transactions, blocks 0 to 24: 25 blocks, 3 files, at least 50 calls and 10 s')
+  expect(stdout).toContain('transactions, blocks 0 to 24: 25 blocks, 3 files, about 50 calls and 10 s')
   expect(space.files(/./, space.folder)).toEqual([])
 })
 
@@ -267,19 +270,22 @@ test.each(['-o', '--output-dir', '--output'])('%s names the lake', async (flag) 
 })
 
 test('datasets that are read block by block share their calls', async () => {
-  await space.run('extract blocks_and_transactions receipts -b 1:11')
-  expect(node.callsOf('eth_getBlockByNumber').filter(({ params }) => Number(params[0]) > 0)).toHaveLength(10)
-  expect(node.callsOf('eth_getBlockReceipts')).toHaveLength(10)
+  await space.run('extract blocks_and_transactions receipts logs -b 1:11')
+  // The last is the block after, which shows that the chain went on from these.
+  expect(node.callsOf('eth_getBlockByNumber').filter(({ params }) => Number(params[0]) > 0)).toHaveLength(11)
+  // Three blocks are empty, and need no receipts.
+  expect(node.callsOf('eth_getBlockReceipts')).toHaveLength(7)
 })
 
 test('the pacing flags bound range, concurrency and connections', async () => {
   let [active, peak] = [0, 0]
-  node.intercept = async () => {
+  node.intercept = async ({ method }) => {
+    if (method !== 'eth_getLogs') return
     peak = Math.max(peak, ++active)
     await new Promise((resolve) => setTimeout(resolve, 20))
     active--
   }
-  await space.run('extract logs -b 0:100 --inner-request-size 4 --max-concurrent-requests 3')
+  await space.run(`extract logs -b 0:100 ${BOTH} --inner-request-size 4 --max-concurrent-requests 3`)
   expect(node.callsOf('eth_getLogs').map(({ range }) => range[1] - range[0] + 1)).toEqual(Array(25).fill(4))
   expect(peak).toBeLessThanOrEqual(3)
   expect(peak).toBeGreaterThan(1)

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'no
 import { dirname, join } from 'node:path'
 import pMap from 'p-map'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
-import { idsOf, logsIn, makeChain, WBTC } from './support/chain.js'
+import { BOTH, idsOf, logsIn, makeChain, WBTC } from './support/chain.js'
 import { replayNode } from './support/replay-node.js'
 import { startProxy, startS3 } from './support/servers.js'
 import { duck, rangesOf, tempFolder, workspace } from './support/workspace.js'
@@ -58,7 +58,7 @@ function lakeIn(kind, more = {}) {
       expect(lastBlockHash).toBe(blocks[held.at(-1)[1]].block.hash)
     }
     return {
-      ids: idsOf(await duck(`FROM '${root}/logs/all/*.parquet'`)).sort(),
+      ids: idsOf(await duck(`FROM '${root}/logs/*/*.parquet'`)).sort(),
       ranges: rangesOf(files),
       staged: space.files(/\.tmp$/, root),
     }
@@ -69,9 +69,9 @@ function lakeIn(kind, more = {}) {
 describe.each(['a folder', 'S3'])('a lake in %s', (kind) => {
   test('fetches only what it lacks', async () => {
     const space = lakeIn(kind)
-    await space.run('extract logs -b 20:30 60:70')
+    await space.run(`extract logs -b 20:30 60:70 ${BOTH}`)
     node.calls = []
-    await space.run('extract logs -b 0:100 -c 50 --inner-request-size 100')
+    await space.run(`extract logs -b 0:100 -c 50 --inner-request-size 100 ${BOTH}`)
     expect(
       node
         .callsOf('eth_getLogs')
@@ -127,7 +127,7 @@ describe.each(['a folder', 'S3'])('a lake in %s', (kind) => {
       intercept: async ({ method }) => void (method === 'eth_getLogs' && (await everyoneAsked)),
     })
     await Promise.all(
-      [7, 10, 10, 33].map((size, i) => space.run(`extract logs -c ${size} -r ${slow.url}/${i}`)),
+      [7, 10, 10, 33].map((size, i) => space.run(`extract logs ${BOTH} -c ${size} -r ${slow.url}/${i}`)),
     )
     expect(await space.audit()).toMatchObject({ ids: allIds, staged: [] })
   })

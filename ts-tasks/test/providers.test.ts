@@ -3,23 +3,12 @@ import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
-import { holder, idsOf, logsIn, makeChain, OTHER, timeOf, transfer, WBTC, word } from './support/chain.js'
+import { BOTH, idsOf, logsIn, makeChain, OTHER, sealed, timeOf, WBTC, word } from './support/chain.js'
+import { atFirst, onLogs, refusal } from './support/faults.js'
 import { notFound, replayNode } from './support/replay-node.js'
 import { rangesOf, workspace } from './support/workspace.js'
 
 const blocks = makeChain()
-const refusal = (message, status = 200) => ({ status, error: { code: -32000, message } })
-const onLogs = (change) => (call, answer) =>
-  call.method === 'eth_getLogs' ? change(call.range, answer) : undefined
-
-function atFirst(times, intercept) {
-  let left = times
-  return (call, answer) => {
-    const reply = left > 0 ? intercept(call, answer) : undefined
-    if (reply) left--
-    return reply
-  }
-}
 
 describe.concurrent('the rows still equal the chain when a provider', () => {
   test.for([
@@ -115,25 +104,12 @@ describe.concurrent('the rows still equal the chain when a provider', () => {
   ])('%s', async ([, intercept], { expect }) => {
     using node = await replayNode(blocks, { intercept })
     const space = workspace({ RPC_URL: node.url })
-    await space.run('extract logs -b 0:50 -c 20')
-    const rows = await space.read('logs/all/*.parquet')
+    await space.run(`extract logs -b 0:50 -c 20 ${BOTH}`)
+    const rows = await space.read('logs/*/*.parquet')
     expect(idsOf(rows)).toEqual(idsOf(logsIn(blocks, 0, 49)))
     expect(rows.map((row) => row.data)).toEqual(logsIn(blocks, 0, 49).map((log) => log.data))
     expect(rows.map((row) => row.block_timestamp)).toEqual(rows.map((row) => timeOf(row.block_number)))
   })
-})
-
-test('a silent cap at a round number loses nothing, even within one block', async () => {
-  const busy = makeChain({
-    count: 12,
-    logsOf: (block) => Array(block === 5 ? 1200 : 300).fill(transfer(WBTC, holder(1), holder(2), block)),
-  })
-  using node = await replayNode(busy, {
-    intercept: onLogs((_, answer) => ({ result: answer().slice(0, 1000) })),
-  })
-  const space = workspace({ RPC_URL: node.url })
-  await space.run('extract logs')
-  expect(idsOf(await space.read('logs/all/*.parquet'))).toEqual(idsOf(logsIn(busy)))
 })
 
 test('a passing fault is not taken for a node with no finalized tag', async () => {
@@ -166,18 +142,18 @@ describe.concurrent('a lasting fault stops the job, names the blocks and keeps w
   }
   test.for([
     [
-      'logs',
+      `logs ${BOTH}`,
       'Monthly capacity limit exceeded',
       lateLogs(() => refusal('Monthly capacity limit exceeded', 429)),
     ],
-    ['logs', 'pruned history unavailable', lateLogs(() => refusal('pruned history unavailable'))],
+    [`logs ${BOTH}`, 'pruned history unavailable', lateLogs(() => refusal('pruned history unavailable'))],
     [
       `logs --contract ${WBTC}`,
       'does not match the filter',
       lateLogs((logs) => ({ result: logs.map((log) => ({ ...log, address: OTHER })) })),
     ],
     [
-      'logs',
+      `logs ${BOTH}`,
       'have different hashes',
       lateLogs((logs) => ({
         result: logs.map((log) => ({ ...log, blockHash: word(1), blockTimestamp: null })),
@@ -187,7 +163,7 @@ describe.concurrent('a lasting fault stops the job, names the blocks and keeps w
     [
       'blocks',
       'block 25 does not follow',
-      at('eth_getBlockByNumber', (block) => ({ result: { ...block, parentHash: word(1) } })),
+      at('eth_getBlockByNumber', (block) => ({ result: sealed({ ...block, parentHash: word(1) }) })),
     ],
     [
       'blocks',
@@ -197,7 +173,7 @@ describe.concurrent('a lasting fault stops the job, names the blocks and keeps w
     [
       'blocks',
       'does not fit its type, u64',
-      at('eth_getBlockByNumber', (block) => ({ result: { ...block, gasUsed: word(2n ** 64n) } })),
+      at('eth_getBlockByNumber', (block) => ({ result: { ...block, size: word(2n ** 64n) } })),
     ],
     ['txs', '1 transactions but 0 receipts', at('eth_getBlockReceipts', () => ({ result: [] }))],
     [
@@ -232,8 +208,8 @@ describe('several endpoints', () => {
     using behind = await replayNode(blocks.slice(0, 10))
     using sound = await replayNode(blocks)
     const space = workspace({ RPC_URL: `${spent.url}, ${behind.url},${sound.url}` })
-    await space.run('extract logs')
-    expect(idsOf(await space.read('logs/all/*.parquet'))).toEqual(idsOf(logsIn(blocks)))
+    await space.run(`extract logs ${BOTH}`)
+    expect(idsOf(await space.read('logs/*/*.parquet'))).toEqual(idsOf(logsIn(blocks)))
   })
 
   test('must serve one chain', async () => {

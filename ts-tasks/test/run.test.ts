@@ -19,6 +19,7 @@ import {
   WBTC,
   word,
 } from './support/chain.js'
+import { anyOf, editLogs, withoutReceipts } from './support/faults.js'
 import { replayNode } from './support/replay-node.js'
 import { startClickHouse } from './support/servers.js'
 import { rangesOf, workspace } from './support/workspace.js'
@@ -113,13 +114,21 @@ test('a node that is behind an earlier one gives no block that is not final on i
 })
 
 test('--overwrite replaces every copy that serves the project', async () => {
-  const withPhantom = (block) => [...usualLogs(block), transfer(WBTC, holder(99), holder(1), 5)]
-  using node = await replayNode(makeChain({ logsOf: withPhantom }))
+  const chain = makeChain()
+  const [approval] = logsIn(chain, 25, 25).slice(-1)
+  // A transfer to oneself, which reconciling cannot see.
+  const phantom = { ...approval, ...transfer(WBTC, holder(99), holder(99), 5), logIndex: '0x9' }
+  using node = await replayNode(chain, {
+    intercept: anyOf(
+      withoutReceipts,
+      editLogs((logs) => [...logs, phantom]),
+    ),
+  })
   const space = workspace({ RPC_URL: node.url })
   await space.run(`extract logs -b 0:30 --contract ${WBTC} ${OTHER}`)
-  await space.run('extract logs -b 20:40')
+  await space.run(`extract logs -b 20:40 --contract ${WBTC} ${holder(50)}`)
   await space.run('extract -b 0:50')
-  node.blocks = makeChain()
+  node.intercept = undefined
   await space.run('extract -b 0:60 --overwrite')
   await space.run('run')
   expect(await flowsIn(space)).toEqual(sentTotals(logsIn(node.blocks)))

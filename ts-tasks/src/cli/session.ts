@@ -7,6 +7,7 @@ import type { Session } from '../sources/rpc/extract.js'
 import type { Job } from '../sources/rpc/jobs.js'
 import { Workers } from '../sources/rpc/workers.js'
 import { type Blocks, describe } from '../support/intervals.js'
+import { closingLines } from '../support/log.js'
 import type { PacingFlags } from './options.js'
 
 const MOST_REFETCHES = 3
@@ -17,6 +18,7 @@ export async function openSession(
   flags: PacingFlags,
 ): Promise<Session & AsyncDisposable> {
   const node = await Node.connect(urls, flags)
+  closingLines.push(() => node.tally.describe())
   const workers = new Workers()
   return {
     lake,

@@ -42,6 +42,10 @@ export class BatchSize {
     this.#successes = 0
   }
 
+  wasThrottled(calls: number): void {
+    if (calls > this.#largestTaken) this.failed(calls)
+  }
+
   failed(calls: number, hinted = calls): void {
     // A size that has worked is given one more chance, since the fault may have been a passing one.
     const hasWorked = calls <= this.#largestTaken && hinted >= calls

@@ -74,7 +74,7 @@ export class Channel {
   }
 
   send(request: Request): Promise<Buffer> {
-    if (!request.isSmall || this.#batchSize < 2) return this.#sendAlone(request)
+    if (!request.isSmall || this.#batchSize < 2) return this.sendAlone(request)
     return new Promise((resolve) => {
       this.#gathering.push({ request, resolve })
       void this.#queue.add(async () => {
@@ -91,13 +91,15 @@ export class Channel {
 
   /** In one request where the endpoint takes batches, so that one backend answers them all. Otherwise in turn. */
   async sendTogether(requests: Request[]): Promise<Buffer[]> {
-    if (requests.length > this.#batchSize) {
-      const bodies: Buffer[] = []
-      for (const request of requests) bodies.push(await this.#sendAlone(request))
-      return bodies
-    }
+    if (requests.length > this.#batchSize) return this.sendInTurn(requests)
     const answers = await this.#queue.add(() => this.#exchange(requests))
     return Promise.all(requests.map((request, i) => this.#settle(request, answers, i)))
+  }
+
+  async sendInTurn(requests: Request[]): Promise<Buffer[]> {
+    const bodies: Buffer[] = []
+    for (const request of requests) bodies.push(await this.sendAlone(request))
+    return bodies
   }
 
   close(): Promise<void> {
@@ -109,7 +111,7 @@ export class Channel {
     return Math.min(this.#batch.calls, Math.max(2, Math.floor(this.perSecond / 10)))
   }
 
-  async #sendAlone(request: Request): Promise<Buffer> {
+  async sendAlone(request: Request): Promise<Buffer> {
     return this.#settle(request, await this.#queue.add(() => this.#exchange([request])), 0)
   }
 
@@ -123,7 +125,7 @@ export class Channel {
       answer instanceof TimeoutError ||
       (request.softLimitBytes && (limit ? limit !== 'batch' : answers[0] instanceof Buffer))
     if (answers.length === 1 || isAboutCall) throw answer
-    const body = await this.#sendAlone(request)
+    const body = await this.sendAlone(request)
     if (answers.findIndex((each) => each instanceof RpcError) === i)
       this.#batch.failed(answers.length, limit === 'batch' ? most : undefined)
     return body
@@ -175,6 +177,9 @@ export class Channel {
       const outcome: Outcome = isKind(answer, 'throttled') ? 'throttled' : isOdd ? 'doubtful' : 'accepted'
       this.#pace.record(outcome, answer instanceof RpcError ? answer.hints : undefined)
     }
+    // A batch may be more than the rate ever allows at once.
+    if (answers.length > 1 && answers.every((answer) => isKind(answer, 'throttled')))
+      this.#batch.wasThrottled(answers.length)
     const queue = this.#queue
     if (answers[0] instanceof TimeoutError) {
       queue.concurrency = Math.ceil(queue.concurrency / 2)

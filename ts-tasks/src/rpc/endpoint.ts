@@ -16,6 +16,7 @@ const [FIRST_BACKOFF_MS, LONGEST_BACKOFF_MS] = [250, 8000]
 const PATIENCE_MS = { throttled: 120_000, failing: 45_000, unknown: 5000 }
 /** Retries of a request that fails while others do not. */
 const RETRIES = { throttled: 8, failing: 3, impatient: 1 }
+const TRIES_IN_A_BATCH = 3
 /** After an endpoint has been given up on, the others are preferred for this long. */
 const REST_MS = 15_000
 
@@ -44,11 +45,15 @@ export class Endpoint implements Sender {
   }
 
   send(request: Request): Promise<Buffer> {
-    return this.#withRetries(request, () => this.channel.send(request))
+    return this.#withRetries(request, (mayBatch) =>
+      mayBatch ? this.channel.send(request) : this.channel.sendAlone(request),
+    )
   }
 
   sendTogether(requests: Request[]): Promise<Buffer[]> {
-    return this.#withRetries(requests.at(-1) as Request, () => this.channel.sendTogether(requests))
+    return this.#withRetries(requests.at(-1) as Request, (mayBatch) =>
+      mayBatch ? this.channel.sendTogether(requests) : this.channel.sendInTurn(requests),
+    )
   }
 
   close(): Promise<void> {
@@ -56,11 +61,11 @@ export class Endpoint implements Sender {
     return this.channel.close()
   }
 
-  async #withRetries<T>(request: Request, attempt: () => Promise<T>): Promise<T> {
+  async #withRetries<T>(request: Request, attempt: (mayBatch: boolean) => Promise<T>): Promise<T> {
     const answersBefore = this.#answers
     for (let retries = 0; ; retries++) {
       try {
-        const result = await attempt()
+        const result = await attempt(retries < TRIES_IN_A_BATCH)
         this.#answered()
         return result
       } catch (error) {

@@ -21,7 +21,7 @@ const NEARLY_LEVEL = 64
 
 export interface NodeOptions extends Pacing {
   reorgBuffer?: number
-  /** For a glance at the node: failures are not waited out, and the calls are not reported. */
+  /** For a glance at the node, where a failure is not worth waiting out. */
   isGlance?: boolean
 }
 
@@ -89,7 +89,7 @@ export class Node implements AsyncDisposable {
 
   private constructor(
     readonly probed: [Probed, ...Probed[]],
-    private readonly tally: Tally | undefined,
+    readonly tally: Tally,
   ) {
     this.rules = (probed.find(({ rules }) => rules.hashesAsEthereum) ?? probed[0]).rules
     this.chainId = this.rules.chainId
@@ -101,7 +101,7 @@ export class Node implements AsyncDisposable {
     if (urls.length === 0) {
       throw new UsageError('RPC_URL is not set. Set it in the environment or in .env, or try "ethlake demo".')
     }
-    const tally = options.isGlance ? undefined : new Tally()
+    const tally = new Tally()
     let probed: Probed[] = []
     const endpoints = urls.map((url, i) => {
       const hasStandIn = (): boolean => {
@@ -125,7 +125,6 @@ export class Node implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await Promise.all(this.probed.map(({ endpoint }) => endpoint.close()))
-    if (this.tally) log(this.tally.describe())
   }
 
   async #send(request: Request, block: number): Promise<Buffer> {

@@ -7,6 +7,9 @@ export class IncompleteError extends Error {}
 /** A node's reply is malformed or contradicts itself. Asking again may help. */
 export class BadReplyError extends Error {}
 
+/** A block or its receipts differ from what their hashes commit to. */
+export class ProofError extends BadReplyError {}
+
 export function messageOf(error: unknown): string {
   // A connection refused on several addresses has no message of its own.
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0])

@@ -9,5 +9,8 @@ export function log(message: string): void {
   console.error('%s', clearProgressBar + printable(redact(message)))
 }
 
+/** What a command says last, however it ends, unless it was wrongly called. */
+export const closingLines: (() => string)[] = []
+
 export const counted = (amount: number, noun: string): string =>
   `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`

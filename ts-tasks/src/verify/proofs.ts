@@ -13,7 +13,7 @@ import { MAINNET } from '../datasets/forks.js'
 import { otherReceiptFields } from '../datasets/receipts.js'
 import type { RpcBlock, RpcLog, RpcReceipt, RpcTransaction } from '../datasets/replies.js'
 import { rlp } from '../datasets/rlp.js'
-import { BadReplyError } from '../support/errors.js'
+import { BadReplyError, ProofError } from '../support/errors.js'
 import { admits, bloomOf, isBlank } from './bloom.js'
 import { keccakHex } from './keccak.js'
 import { listRoot } from './trie.js'
@@ -100,7 +100,7 @@ function excuses(block: RpcBlock, receipts: RpcReceipt[], { chainId, hashesAsEth
 }
 
 const mismatch = (block: RpcBlock, check: string) =>
-  new BadReplyError(`block ${Number(block.number)} fails its ${check} check`)
+  new ProofError(`block ${Number(block.number)} fails its ${check} check`)
 
 /** For a header alone, where there are no logs to fill in a blank bloom from. */
 export function checkHash(block: RpcBlock, rules: ChainRules): void {

@@ -74,8 +74,8 @@ export async function startS3() {
 }
 
 /** A ClickHouse of its own, for CLICKHOUSE_URL. */
-export async function startClickHouse() {
-  const lease = await joinEmbedded(tempFolder())
+export async function startClickHouse(folder = tempFolder()) {
+  const lease = await joinEmbedded(folder)
   const { url, username, password } = lease.server
   return { ...lease, settings: { CLICKHOUSE_URL: url, CLICKHOUSE_CREDS: `${username}:${password}` } }
 }

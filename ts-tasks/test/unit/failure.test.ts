@@ -2,9 +2,9 @@ import { expect, test } from 'vitest'
 import { failureIn } from '../../src/rpc/failure.js'
 
 test.each([
-  [403, 'rpc method is not whitelisted', 'refused'],
-  [401, 'method trace_block is not allowed for this API key', 'refused'],
-  [500, 'Unsupported method: eth_getBlockReceipts', 'refused'],
+  [403, 'rpc method is not whitelisted', 'unsupported'],
+  [401, 'method trace_block is not allowed for this API key', 'unsupported'],
+  [500, 'Unsupported method: eth_getBlockReceipts', 'unsupported'],
   [200, 'finalized block not found', 'refused'],
   [200, 'Internal error', 'failing'],
   [200, 'Cannot fulfill request', 'failing'],

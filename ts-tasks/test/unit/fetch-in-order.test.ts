@@ -8,6 +8,10 @@ import { count, numbers, union } from '../../src/support/intervals.js'
 
 const MIB = 1 << 20
 
+const oneLane = (size, concurrency, fetch) => [
+  { size, fetch, final: 1e9, concurrency: () => concurrency, isWell: () => true },
+]
+
 async function fetchAll(ranges, cap, { delayOf = () => 0, isFaulty = () => false, concurrency = 8 } = {}) {
   const result = { blocks: [], calls: 0 }
   async function fetch(range) {
@@ -18,7 +22,7 @@ async function fetchAll(ranges, cap, { delayOf = () => 0, isFaulty = () => false
     return { range, replyBytes: 100, heldBytes: 100 }
   }
   const size = new RangeSize({ first: 500, most: 10_000 })
-  for await (const { range } of fetchInOrder(ranges, { size, concurrency, fetch }))
+  for await (const { range } of fetchInOrder(ranges, oneLane(size, concurrency, fetch)))
     result.blocks.push(...numbers(range))
   return result
 }
@@ -64,11 +68,7 @@ test.each([
 test('a slow consumer holds the fetching back by bytes', async () => {
   let fetched = 0
   const fetch = async () => ({ replyBytes: 8 * MIB, heldBytes: 8 * MIB, number: ++fetched })
-  const results = fetchInOrder([[1, 1000]], {
-    size: new RangeSize({ first: 1, most: 1 }),
-    concurrency: 100,
-    fetch,
-  })
+  const results = fetchInOrder([[1, 1000]], oneLane(new RangeSize({ first: 1, most: 1 }), 100, fetch))
   await results.next()
   for (let i = 0; i < 100; i++) await tick()
   expect(fetched).toBeGreaterThan(2)

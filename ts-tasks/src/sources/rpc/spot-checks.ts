@@ -8,6 +8,7 @@ import { ifRefused, isKind, isRefusal, RpcError } from '../../rpc/failure.js'
 import type { Probed } from '../../rpc/node.js'
 import { briefly, type Sender } from '../../rpc/reply.js'
 import { fingerprint } from '../../support/digest.js'
+import { ProofError } from '../../support/errors.js'
 import { type Blocks, extent, type Interval } from '../../support/intervals.js'
 import { SPOT_CHECKED } from '../../verify/verdict.js'
 import { BlockCalls } from './block-calls.js'
@@ -171,6 +172,8 @@ export class SpotChecks {
         timestamp: headers?.[0]?.timestamp,
         hasReceipts: Boolean(replies.receipts?.length),
       }
+    }).catch((error) => {
+      throw error instanceof ProofError ? new DoubtError(error.message, EVERYTHING, this.probed) : error
     })
   }
 }

@@ -4,7 +4,7 @@ import { move, transferableSymbol, valueSymbol } from 'piscina'
 import { type Batch, buffersOf } from '../../datasets/batch.js'
 import type { Layout } from '../../datasets/layout.js'
 import { patchFile, splitFile, writeFile } from '../../files/write.js'
-import { BadReplyError, messageOf, UsageError } from '../../support/errors.js'
+import { BadReplyError, messageOf, ProofError, UsageError } from '../../support/errors.js'
 import { type BlocksTask, decodeBlocks, decodeLogs, type LogsTask, type Part } from './decode.js'
 
 /** A batch comes in on the port, and an empty message goes back once it is written. Null ends the file. */
@@ -28,7 +28,7 @@ const TASKS = {
 export type Tasks = typeof TASKS
 
 /** An error loses its class on the way to another thread, so its kind travels as data. */
-export type Outcome<T> = { value: T } | { failure: 'usage' | 'reply' | 'other'; message: string }
+export type Outcome<T> = { value: T } | { failure: 'usage' | 'proof' | 'reply' | 'other'; message: string }
 
 export default async function perform({
   name,
@@ -47,6 +47,7 @@ export default async function perform({
     const isMalformed =
       name.startsWith('decode') && (error instanceof TypeError || error instanceof SyntaxError)
     if (isMalformed) return { failure: 'reply', message: `the reply is malformed (${error.message})` }
+    if (error instanceof ProofError) return { failure: 'proof', message: error.message }
     const failure = error instanceof UsageError ? 'usage' : error instanceof BadReplyError ? 'reply' : 'other'
     return { failure, message: messageOf(error) }
   }

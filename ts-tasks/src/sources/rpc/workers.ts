@@ -5,13 +5,13 @@ import { Piscina } from 'piscina'
 import { type Batch, buffersOf } from '../../datasets/batch.js'
 import type { Layout } from '../../datasets/layout.js'
 import type { FileDigest } from '../../support/digest.js'
-import { awaitedLater, BadReplyError, IncompleteError, UsageError } from '../../support/errors.js'
+import { awaitedLater, BadReplyError, IncompleteError, ProofError, UsageError } from '../../support/errors.js'
 import { packagePath } from '../../support/paths.js'
 import type { Outcome, Tasks } from './worker.js'
 
 /** Each thread has a heap of its own, and more than this many outrun any node. */
 const MOST_THREADS = 4
-const ERRORS = { usage: UsageError, reply: BadReplyError, other: IncompleteError }
+const ERRORS = { usage: UsageError, proof: ProofError, reply: BadReplyError, other: IncompleteError }
 
 export interface FileWriter {
   /** Takes over the batch's memory. Resolves once the batch is encoded. */
