@@ -89,8 +89,10 @@ test.each(['INSERT INTO eth_raw._logs_loads', 'INSERT INTO eth_raw._commits'])(
   async (statement) => {
     const space = workspace({ RPC_URL: node.url })
     await space.run('extract -b 0:3000')
-    await using clickhouse = await startClickHouse(join(space.folder, '.ethlake/clickhouse'))
-    const pid = Number(await space.value("SELECT splitByChar(' ', file('/proc/self/stat'))[1]"))
+    const folder = join(space.folder, '.ethlake/clickhouse')
+    await using clickhouse = await startClickHouse(folder)
+    const pid = Number(/^PID: (\d+)/.exec(readFileSync(join(folder, 'data/status'), 'utf8'))[1])
+    expect(pid).toBeGreaterThan(1)
     let isKilled = false
     using proxy = await startProxy(clickhouse.server.url, ({ body }) => {
       if (isKilled) return 'refuse'
