@@ -47,15 +47,30 @@ test.each([
   expect((await space.run('verify')).stdout).toBe('No problem found')
 })
 
-test.each([
+const HARMS = [
   ['truncated', (path) => truncateSync(path, 100)],
   ['deleted', rmSync],
-])('an index that is %s leaves no repeated row, whatever the new chunk size', async (_, harm) => {
+]
+
+test.each(HARMS)(
+  'an index that is %s leaves no repeated row, whatever the new chunk size',
+  async (_, harm) => {
+    const space = workspace({ RPC_URL: node.url })
+    await space.run('extract -b 0:3000 -c 700')
+    harm(join(space.lake, '_index/logs/00000000.json'))
+    await space.run('extract -b 0:3000')
+    expect(await storedLogs(space.lake)).toEqual(expected)
+  },
+)
+
+test.each(HARMS)("a lake's record that is %s comes back as it was", async (_, harm) => {
   const space = workspace({ RPC_URL: node.url })
-  await space.run('extract -b 0:3000 -c 700')
-  harm(join(space.lake, '_index/logs/00000000.json'))
-  await space.run('extract -b 0:3000')
-  expect(await storedLogs(space.lake)).toEqual(expected)
+  await space.run('run -b 1000:3000')
+  const path = join(space.lake, '_lake.json')
+  const before = readFileSync(path, 'utf8')
+  harm(path)
+  await space.run('run')
+  expect(readFileSync(path, 'utf8')).toBe(before)
 })
 
 test('a file that changed and kept its size is fetched again by run', async () => {

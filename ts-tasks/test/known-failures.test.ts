@@ -89,7 +89,8 @@ describe.concurrent('known failures', () => {
 
   test.for([1, 60])('16: balances add up in files of %i blocks', async (chunkSize, { expect }) => {
     // Two credits to one holder in each block, from a holder who is first seen as a sender.
-    const logsOf = (block) => [1, 2].map((amount) => transfer(WBTC, holder(10 + block), holder(1), amount))
+    const logsOf = (block) =>
+      (block > 0 ? [1, 2] : []).map((amount) => transfer(WBTC, holder(10 + block), holder(1), amount))
     using node = await replayNode(makeChain({ logsOf }))
     const space = localLake(node)
     await space.extract(ALL, { chunkSize })

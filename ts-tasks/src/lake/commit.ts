@@ -7,7 +7,14 @@ import pMap from 'p-map'
 import { groupBy } from '../support/collections.js'
 import { type Blocks, search, subtract } from '../support/intervals.js'
 import { blocksIn } from './coverage.js'
-import { FORMAT_VERSION, type Index, indexDocument, type Manifest, parseDocument } from './documents.js'
+import {
+  FORMAT_VERSION,
+  type Index,
+  indexDocument,
+  isWhole,
+  type Manifest,
+  parseDocument,
+} from './documents.js'
 import { lakeFolder, STAGING } from './names.js'
 import type { Store } from './store.js'
 
@@ -93,12 +100,7 @@ export async function settle(store: Store, key: string): Promise<void> {
 export async function resetIfTruncated(store: Store, key: string): Promise<boolean> {
   let isTruncated = false
   await store.update(key, async (text = '{}') => {
-    try {
-      JSON.parse(text)
-      isTruncated = false
-    } catch {
-      isTruncated = true
-    }
+    isTruncated = !isWhole(text)
     return isTruncated ? JSON.stringify(parseIndex(store, key, undefined)) : undefined
   })
   return isTruncated

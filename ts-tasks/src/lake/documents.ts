@@ -61,6 +61,16 @@ export type Manifest = z.infer<typeof manifest>
 export type Index = z.infer<typeof indexDocument>
 export type LakeRecord = z.infer<typeof recordDocument>
 
+/** False for a document that is missing or was cut short. */
+export function isWhole(text = ''): boolean {
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
+}
+
 export function parseDocument<T>(schema: z.ZodType<T>, text: string, path: string): T {
   const damaged = (cause: unknown) =>
     new IncompleteError(`${path} is damaged. Restore it from a backup, or extract into a new lake.`, {

@@ -9,9 +9,16 @@ import { IncompleteError, ifMissing, UsageError } from '../support/errors.js'
 import { extent } from '../support/intervals.js'
 import { log } from '../support/log.js'
 import { amend, type Change, commit, forget, parseIndex, resetIfTruncated, settle } from './commit.js'
-import { FORMAT_VERSION, type LakeRecord, type Manifest, parseDocument, recordDocument } from './documents.js'
+import {
+  FORMAT_VERSION,
+  isWhole,
+  type LakeRecord,
+  type Manifest,
+  parseDocument,
+  recordDocument,
+} from './documents.js'
 import { FolderStore } from './folder-store.js'
-import { INDEXES, indexKey, lakeFolder, RECORD, STAGING } from './names.js'
+import { INDEXES, indexKey, lakeFolder, RECORD, SPARE_RECORD, STAGING } from './names.js'
 import { type LocalFile, openStore, type Store } from './store.js'
 
 const PARALLEL_READS = 16
@@ -47,8 +54,7 @@ export class Lake {
 
   /** Undefined while nothing has been extracted. */
   async record(): Promise<LakeRecord | undefined> {
-    const text = await this.store.read(RECORD)
-    return text === undefined ? undefined : this.#parseRecord(text)
+    return this.#recordIn(await this.store.read(RECORD))
   }
 
   async existingRecord(): Promise<LakeRecord> {
@@ -70,9 +76,10 @@ export class Lake {
   async claim(chain: Chain, change: (record: LakeRecord) => LakeRecord = (record) => record): Promise<void> {
     await this.store.update(RECORD, async (text) => {
       const blank = { format: FORMAT_VERSION, id: randomUUID(), ...chain, wanted: [], tokens: {} } as const
-      const record = text === undefined ? blank : this.#parseRecord(text)
+      const record = (await this.#recordIn(text)) ?? blank
       this.assertChain(record, chain.chainId)
       const next = `${JSON.stringify(change({ ...record, genesisHash: record.genesisHash ?? chain.genesisHash }), null, 2)}\n`
+      await this.store.update(SPARE_RECORD, async (spare) => (next === spare ? undefined : next))
       return next === text ? undefined : next
     })
   }
@@ -184,7 +191,10 @@ export class Lake {
     }
   }
 
-  #parseRecord(text: string): LakeRecord {
-    return parseDocument(recordDocument, text, `${this.store.location}/${RECORD}`)
+  async #recordIn(stored: string | undefined): Promise<LakeRecord | undefined> {
+    const text = isWhole(stored) ? stored : ((await this.store.read(SPARE_RECORD)) ?? stored)
+    return text === undefined
+      ? undefined
+      : parseDocument(recordDocument, text, `${this.store.location}/${RECORD}`)
   }
 }

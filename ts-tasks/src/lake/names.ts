@@ -6,6 +6,8 @@ import { type Blocks, extent, type Interval } from '../support/intervals.js'
 
 export const RECORD = '_lake.json'
 export const INDEXES = '_index/'
+/** Stands in for a record that was deleted or cut short. */
+export const SPARE_RECORD = `${INDEXES}${RECORD}`
 export const STAGING = '_staging/'
 export const STRAYS = '_strays/'
 

@@ -40,9 +40,12 @@ export const startProxy = (target, meddle) =>
     const call = { method: incoming.method, path: incoming.url, body }
     const fate = await meddle(call)
     if (fate === 'refuse') return response.destroy()
-    const reply = await request(target + call.path, { method: call.method, headers, body: call.body })
-    const content = await buffer(reply.body)
-    if (fate === 'lose the reply') return response.destroy()
+    // The target may have been killed.
+    const reply = await request(target + call.path, { method: call.method, headers, body: call.body }).catch(
+      () => {},
+    )
+    const content = reply && (await buffer(reply.body).catch(() => {}))
+    if (!content || fate === 'lose the reply') return response.destroy()
     return response.writeHead(reply.statusCode, reply.headers).end(content)
   })
 
