@@ -2,8 +2,8 @@ export interface Shape {
   /** On average. Single blocks have from none to twice as many. */
   logsPerBlock: number
   blocks: number
-  /** Activity drifts over weeks and days, and now and then jumps for some hundreds of blocks. */
-  isBursty?: boolean
+  /** `drifting` rises and falls over weeks and days. `bursty` also jumps 5 to 30 times in one hour of fifty. */
+  activity?: 'steady' | 'drifting' | 'bursty'
 }
 
 export const FIRST_BLOCK = 17_000_000
@@ -21,9 +21,10 @@ function drift(block: number, period: number): number {
   return 2 * ((1 - share) * noise(step, period) + share * noise(step + 1, period)) - 1
 }
 
-function activity(block: number): number {
+function busyness({ activity = 'steady' }: Shape, block: number): number {
+  if (activity === 'steady') return 1
   const spell = Math.floor(block / 300)
-  const burst = noise(spell, 1) < 0.02 ? 5 + 25 * noise(spell, 2) : 1
+  const burst = activity === 'bursty' && noise(spell, 1) < 0.02 ? 5 + 25 * noise(spell, 2) : 1
   return 0.6 * burst * Math.exp(1.2 * drift(block, 100_000) + 0.6 * drift(block, 3600))
 }
 
@@ -32,9 +33,7 @@ export const slotOf = ({ logsPerBlock }: Shape, block: number): number =>
   block % (DISTINCT_LOGS / logsPerBlock)
 
 export const logsInBlock = (shape: Shape, block: number): number =>
-  Math.floor(
-    noise(slotOf(shape, block), 0) * (2 * shape.logsPerBlock * (shape.isBursty ? activity(block) : 1) + 1),
-  )
+  Math.floor(noise(slotOf(shape, block), 0) * (2 * shape.logsPerBlock * busyness(shape, block) + 1))
 
 export function logsInRange(shape: Shape, from = FIRST_BLOCK, to = FIRST_BLOCK + shape.blocks - 1): number {
   let logs = 0

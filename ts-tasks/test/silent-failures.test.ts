@@ -1,7 +1,17 @@
 /** Nodes that answer wrongly and say nothing. Numbers are those of part 3 in ../shared/reference/providers.md. */
 import { numberToHex } from 'viem'
 import { describe, test } from 'vitest'
-import { holder, logsIn, makeChain, OTHER, sealed, transfer, WBTC, word } from './support/chain.js'
+import {
+  holder,
+  logsIn,
+  makeChain,
+  OTHER,
+  STRICT_CHAIN,
+  sealed,
+  transfer,
+  WBTC,
+  word,
+} from './support/chain.js'
 import {
   anyOf,
   atFirst,
@@ -117,8 +127,26 @@ describe.concurrent('the lake equals the chain though a node', () => {
       onLogs(([from, to]) => (from <= 20 && to >= 20 ? refusal('more than 10000 results') : undefined)),
     ],
     ['has no receipts, for unfiltered logs', withoutReceipts, WHOLE],
+    [
+      'has no receipts, and says so in words of its own',
+      ({ method }) => (method.includes('Receipt') ? refusal('nope') : undefined),
+      WHOLE,
+    ],
+    [
+      "refuses a block's receipts for a while, and drops a log that its bloom cannot show",
+      anyOf(
+        atFirst(6, ({ method, params }) =>
+          method === 'eth_getTransactionReceipt' ||
+          (method === 'eth_getBlockReceipts' && Number(params[0]) === 56)
+            ? refusal('nope')
+            : undefined,
+        ),
+        dropLogs((_, log) => log.logIndex === '0x0'),
+      ),
+      WHOLE,
+    ],
   ])('%s', async ([, intercept, options, more], { expect }) => {
-    using node = await replayNode(blocks, { intercept, chainId: 1, ...more })
+    using node = await replayNode(blocks, { intercept, chainId: STRICT_CHAIN, ...more })
     const space = localLake(node)
     await space.extract(ALL, options)
     expect(await space.logs()).toEqual(chainLogs(blocks, ALL, options?.filter ? undefined : WBTC))
@@ -261,7 +289,7 @@ describe.concurrent('the job stops and names the blocks when a node', () => {
       /Blocks 0 to 59 of traces are missing: the traces of block 1 stop at transaction 0 of 1/,
     ],
   ])('%s', async ([, intercept, options, message], { expect }) => {
-    using node = await replayNode(blocks, { intercept, chainId: 1 })
+    using node = await replayNode(blocks, { intercept, chainId: STRICT_CHAIN })
     await expect(localLake(node).extract(ALL, options)).rejects.toThrow(message)
   })
 

@@ -12,6 +12,7 @@ import {
   holder,
   logsIn,
   makeChain,
+  STRICT_CHAIN,
   sentTotals,
   TRANSFER,
   transfer,
@@ -104,7 +105,7 @@ function provider({ between, chance, pick }, mayDrop) {
   )
   return replayNode(blocks, {
     intercept,
-    chainId: 1,
+    chainId: STRICT_CHAIN,
     multicallFrom: pick([0, 40, 1000]),
     reorder: (replies) => replies.toReversed(),
   })

@@ -1,7 +1,16 @@
 import { copyFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { APPROVAL, flowsIn, logsIn, makeChain, sentTotals, usualLogs, WBTC } from './support/chain.js'
+import {
+  APPROVAL,
+  flowsIn,
+  logsIn,
+  makeChain,
+  STRICT_CHAIN,
+  sentTotals,
+  usualLogs,
+  WBTC,
+} from './support/chain.js'
 import { anyOf, dropLogs, on, refusal } from './support/faults.js'
 import { chainLogs, storedLogs } from './support/in-process.js'
 import { replayNode } from './support/replay-node.js'
@@ -66,7 +75,7 @@ test('finds damaged files, strays, gaps and a warehouse that differs, and --repa
 
 test('--full finds what reconciling cannot, skips blocks by their blooms, estimates, resumes and repairs', async () => {
   const lie = dropLogs((block, log) => block === 2101 && log.topics[0] === APPROVAL)
-  using node = await replayNode(blocks, { intercept: lie, chainId: 1 })
+  using node = await replayNode(blocks, { intercept: lie, chainId: STRICT_CHAIN })
   const space = workspace({ RPC_URL: node.url })
   await space.run(`extract logs --contract ${WBTC}`)
   await space.run('verify')

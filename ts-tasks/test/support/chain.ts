@@ -15,6 +15,8 @@ export const WBTC = '0x2260fac5e5542a773aa44fbcfedf7c193bc2c599'
 export const OTHER = '0x00000000000000000000000000000000000c0ffe'
 /** A filter that takes every usual log, so that they are read by range and not block by block. */
 export const BOTH = `--contract ${WBTC} ${OTHER}`
+/** Sepolia, where every proof must hold. On mainnet, blocks this early may lack what their receipts root needs. */
+export const STRICT_CHAIN = 11_155_111
 export const TRANSFER = toEventSelector('Transfer(address,address,uint256)')
 export const APPROVAL = toEventSelector('Approval(address,address,uint256)')
 

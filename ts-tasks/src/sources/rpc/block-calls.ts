@@ -21,6 +21,7 @@ export interface Wanted {
 /** A longer block has too many transactions for their number to matter, and is left for a worker to parse. */
 const SHORT_BLOCK_BYTES = 32 << 10
 const SHORT_REPLY_BYTES = 200
+const REFUSALS_THAT_MEAN_NEVER = 4
 
 function blockIn(body: Buffer, number: number): RpcBlock {
   const block = resultOf<RpcBlock>(body)
@@ -31,9 +32,11 @@ function blockIn(body: Buffer, number: number): RpcBlock {
 /** Asks one endpoint for blocks and their parts, by whichever methods it has and charges least for. */
 export class BlockCalls {
   readonly #receiptsFallback = fallback()
-  readonly #logsFallback = fallback((error) => isKind(error, 'unsupported', 'refused'))
+  readonly #logsFallback = fallback((error) => this.#showsNoReceipts(error))
   // The two formats differ a little, so a passing fault is no reason to change.
   readonly #tracesFallback = fallback(isRefusal)
+  #hasGivenReceipts = false
+  #refusals = 0
 
   constructor(
     private readonly probed: Probed,
@@ -52,6 +55,14 @@ export class BlockCalls {
     return { number, block, hasTransactions, traces, ...receipts }
   }
 
+  /** Logs alone cannot be proved, so a passing fault must not be taken for this. */
+  #showsNoReceipts(error: unknown): error is RpcError {
+    if (this.#hasGivenReceipts) return false
+    return isKind(error, 'refused')
+      ? ++this.#refusals >= REFUSALS_THAT_MEAN_NEVER
+      : isKind(error, 'unsupported')
+  }
+
   async #receiptsOrLogs(
     sender: Sender,
     number: number,
@@ -61,7 +72,11 @@ export class BlockCalls {
     const block = onlyFor || body.length < SHORT_BLOCK_BYTES ? blockIn(body, number) : undefined
     if (block?.transactions?.length === 0) return { receipts: [] }
     if (block && onlyFor && rulesOut(block, onlyFor, this.rules)) return {}
-    const receipts = async () => ({ receipts: await this.#receipts(sender, number, body, block) })
+    const receipts = async () => {
+      const bodies = await this.#receipts(sender, number, body, block)
+      this.#hasGivenReceipts = true
+      return { receipts: bodies }
+    }
     if (!logsWillDo) return receipts()
     const params = [{ fromBlock: toQuantity(number), toBlock: toQuantity(number) }]
     return this.#logsFallback<Pick<BlockReplies, 'receipts' | 'logs'>>(receipts, async () => ({

@@ -6,6 +6,12 @@ const QUICKEST_REPLY_BYTES = 3 << 20
 const USUAL_CAP_BYTES = 6_350_000
 /** The share of a cap that is aimed for, since the next blocks may be busier than the last. */
 const FILL = 0.8
+/** A leftover this much wider than wanted is taken whole, which saves a call for its last few blocks. */
+const STRETCH = 1.2
+/** How much the earlier replies count beside a new one, so that one busy hour does not shrink the ranges after it. */
+const MEMORY = 0.6
+/** A reply this many times denser than the recent ones is believed at once. */
+const LEAP = 3
 /** Successes before the next try at a larger size. */
 const [LEAST_PATIENCE, MOST_PATIENCE] = [4, 256]
 const LARGEST_STEP = 1
@@ -33,6 +39,7 @@ export class RangeSize {
   /** The largest reply that it gives. */
   #capBytes = Number.POSITIVE_INFINITY
   #largestReply = { bytes: 0, perLog: USUAL_CAP_BYTES / 10_000 }
+  #recent = { bytes: 0, blocks: 0 }
   #bytesPerBlock = 0
   #successes = 0
   #patience = LEAST_PATIENCE
@@ -50,7 +57,8 @@ export class RangeSize {
 
   /** The size of the next request. Only one at a time goes past the ceiling, so a real cap wastes few calls. */
   take(available: number): Trial {
-    const wanted = Math.min(available, this.#wanted)
+    const isLeftover = available <= Math.min(STRETCH * this.#wanted, this.limits.most)
+    const wanted = isLeftover ? available : this.#wanted
     const isProbe = wanted > this.#ceiling && !this.#isProbing && this.#successes >= this.#patience
     this.#isProbing ||= isProbe
     return { blocks: Math.min(wanted, Math.ceil(this.#ceiling * (isProbe ? 1 + this.#step : 1))), isProbe }
@@ -63,8 +71,7 @@ export class RangeSize {
     this.#ceiling = Math.max(this.#ceiling, blocks)
     this.#capBytes = Math.max(1.002 * this.#capBytes, bytes)
     if (logs && bytes > this.#largestReply.bytes) this.#largestReply = { bytes, perLog: bytes / logs }
-    // Density is believed at once when it rises, and by halves when it falls.
-    this.#bytesPerBlock = Math.max(bytes / blocks, (bytes / blocks + this.#bytesPerBlock) / 2)
+    this.#observe(bytes, blocks)
     this.#reach = Math.min(Math.max(this.#reach, 4 * blocks), this.limits.most)
   }
 
@@ -110,10 +117,16 @@ export class RangeSize {
     const guessed = Math.min(this.#targetBytes, this.expectedBytes(blocks) || Number.POSITIVE_INFINITY) / 2
     // A stated cap may be in bytes or plain wrong, so it counts only within reason.
     this.#capBytes = Math.max(bytes, most && most * perLog < 8 * USUAL_CAP_BYTES ? most * perLog : guessed)
-    const fitting = suggested < blocks ? suggested : Math.ceil(blocks / 2)
-    const density = this.#capBytes / (suggested < blocks ? suggested : 0.7 * blocks)
-    this.#bytesPerBlock = Math.max(this.#bytesPerBlock, density)
-    return fitting
+    this.#observe(this.#capBytes, suggested < blocks ? suggested : FILL * blocks)
+    return suggested < blocks ? suggested : Math.ceil(blocks / 2)
+  }
+
+  #observe(bytes: number, blocks: number): void {
+    this.#recent = {
+      bytes: MEMORY * this.#recent.bytes + bytes,
+      blocks: MEMORY * this.#recent.blocks + blocks,
+    }
+    this.#bytesPerBlock = Math.max(this.#recent.bytes / this.#recent.blocks, bytes / blocks / LEAP)
   }
 
   #startWaiting(patience: number, step: number): void {
