@@ -26,6 +26,7 @@ function endlessly(response) {
 describe.concurrent('with no tuning', () => {
   test.for([
     ['HTTP 429', { status: 429, body: 'no' }],
+    ['Retry-After', { status: 429, headers: { 'retry-after': '1' }, body: 'no' }],
     ['words of its own', refusal('steady on')],
   ])('the rate falls to what a node takes, when it says so with %s', async ([, reply], { expect }) => {
     const taken = []

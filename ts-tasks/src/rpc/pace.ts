@@ -13,6 +13,7 @@ const TOLERATED_LOSS = 0.2
 const MARGIN = 0.98
 /** Seconds in which the rate doubles after a cut. They grow when the same limit is met again. */
 const [LEAST_PATIENCE, MOST_PATIENCE] = [6, 100]
+const PATIENCE_GROWTH = 4
 /** How much of a timer's lateness is made up for. */
 const SLACK_MS = 10
 
@@ -23,6 +24,8 @@ export class Pace {
   #cutAt = Number.NEGATIVE_INFINITY
   #patience = LEAST_PATIENCE
   #nextAt = 0
+  #isPaused = false
+  #pauses = 0
   #line: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -41,6 +44,7 @@ export class Pace {
       const gapMs = SECOND / this.perSecond
       const waitMs = () => this.#nextAt + (calls - 1) * gapMs - performance.now()
       while (waitMs() > 0) await sleep(waitMs(), undefined, { signal: this.signal })
+      if (this.#isPaused) this.#resume()
       this.#nextAt =
         Math.max(this.#nextAt, performance.now() - SLACK_MS - (calls - 1) * gapMs) + calls * gapMs
     })
@@ -54,18 +58,50 @@ export class Pace {
     while (outcomes.length > LEAST_OUTCOMES && now - (outcomes[0]?.at ?? now) > SECOND) outcomes.shift()
     if (outcome === 'accepted') return
     this.#nextAt = Math.max(this.#nextAt, waitMs && now + waitMs)
-    if (now < this.#cutAt + SECOND) return
+    if (waitMs && !perSecond) this.#isPaused = true
+    if (this.#isPaused || now < this.#cutAt + SECOND) return
 
-    const total = (kind: Outcome) => outcomes.filter((each) => each.outcome === kind).length
-    const accepted = total('accepted')
-    const lost = total('throttled') + (total('doubtful') >= LEAST_DOUBTFUL ? total('doubtful') : 0)
-    if (lost < TOLERATED_LOSS * Math.max(outcomes.length, LEAST_OUTCOMES) && !waitMs && !perSecond) return
-    const seconds = Math.max(1, (now - (outcomes[0]?.at ?? now)) / SECOND)
-    const limit = Math.max(1, perSecond ?? accepted / seconds)
-    const isSameLimit = Math.abs(limit - this.#limit) < 0.25 * limit && limit > 1
-    this.#patience = isSameLimit ? Math.min(MOST_PATIENCE, 4 * this.#patience) : LEAST_PATIENCE
+    const doubtful = this.#total('doubtful')
+    const lost = this.#total('throttled') + (doubtful >= LEAST_DOUBTFUL ? doubtful : 0)
+    if (lost < TOLERATED_LOSS * Math.max(outcomes.length, LEAST_OUTCOMES) && !perSecond) return
+    this.#cutTo(perSecond ?? this.#acceptedPerSecond(), PATIENCE_GROWTH)
+    this.#cutAt += waitMs
+  }
+
+  /** A pause that the provider asked for is judged at its end, when the calls that were under way have answered. */
+  #resume(): void {
+    this.#isPaused = false
+    // The calls before the first pause may have drawn on two allowances. Those after it draw on one.
+    if (++this.#pauses === 1) {
+      this.#outcomes = []
+      return
+    }
+    // Calls stop at the first refusal, so those accepted only echo a rate that was a little too high.
+    const accepted = this.#acceptedPerSecond()
+    const limit = this.#isNearLimit(accepted) ? Math.min(accepted, MARGIN * this.#limit) : accepted
+    this.#cutTo(limit, PATIENCE_GROWTH ** 2)
+  }
+
+  #cutTo(perSecond: number, growth: number): void {
+    const limit = Math.max(1, perSecond)
+    this.#patience = this.#isNearLimit(limit)
+      ? Math.min(MOST_PATIENCE, growth * this.#patience)
+      : LEAST_PATIENCE
     this.#limit = limit
-    this.#cutAt = now + waitMs
+    this.#cutAt = performance.now()
     this.#outcomes = []
+  }
+
+  #isNearLimit(perSecond: number): boolean {
+    return Math.abs(perSecond - this.#limit) < 0.25 * perSecond && perSecond > 1
+  }
+
+  #total(kind: Outcome): number {
+    return this.#outcomes.filter((each) => each.outcome === kind).length
+  }
+
+  #acceptedPerSecond(): number {
+    const spanMs = (this.#outcomes.at(-1)?.at ?? 0) - (this.#outcomes[0]?.at ?? 0)
+    return this.#total('accepted') / Math.max(1, spanMs / SECOND)
   }
 }
