@@ -116,11 +116,32 @@ test.concurrent.for([
   ['has words of its own', refusal('nope')],
   ['breaks', { status: 500, body: 'oops' }],
   ['gives null', { result: null }],
+  ['blames the key', refusal('Archive requests require an API key', 403)],
 ])('only blocks with state are reconciled, where a node without it %s', async ([, reply], { expect }) => {
   using node = await replayNode(blocks, { intercept: stateFrom(80, reply) })
   const space = await extracted(node)
   await space.reconcile()
   expect(await space.outcomes()).toEqual([undefined, undefined, 'balanced', 'balanced'])
+})
+
+test('a node that answers for old state as if there were no code does not make a token look rebasing', async () => {
+  const lie = dropLogs(isTransferIn(62))
+  using node = await replayNode(blocks, { intercept: anyOf(lie, stateFrom(180, { result: '0x' })) })
+  const space = await extracted(node)
+  await space.reconcile()
+  expect(await space.outcomes()).toEqual(Array(4).fill(undefined))
+  node.intercept = lie
+  expect(await space.reconcile()).toEqual([[62, 62]])
+})
+
+test('a node that is caught where it has state has its nearby files proved', async () => {
+  using node = await replayNode(blocks, { intercept: anyOf(dropLogs(isTransferIn(62, 170)), stateFrom(149)) })
+  const space = await extracted(node)
+  expect(await space.reconcile()).toEqual([
+    [62, 62],
+    [170, 170],
+  ])
+  expect(await space.logs()).toEqual(chainLogs(blocks, ALL, WBTC))
 })
 
 test('a mismatch that cannot be looked into stops with the blocks', async () => {

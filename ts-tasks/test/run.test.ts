@@ -121,7 +121,7 @@ test('--overwrite replaces every copy that serves the project', async () => {
   using node = await replayNode(chain, {
     intercept: anyOf(
       withoutReceipts,
-      editLogs((logs) => [...logs, phantom]),
+      editLogs((logs, [from, to]) => (from <= 25 && to >= 25 ? [...logs, phantom] : logs)),
     ),
   })
   const space = workspace({ RPC_URL: node.url })

@@ -140,3 +140,20 @@ test('--prove takes filtered logs from receipts, and --dry shows the cost and wr
   expect(node.callsOf('eth_getLogs')).toEqual([])
   expect((await space.status()).folders[0].checks).toContain('proved')
 })
+
+test.for(['run', `extract logs --contract ${WBTC}`])(
+  '%s --prove also proves what was stored before',
+  async (command) => {
+    using node = await replayNode(blocks, {
+      intercept: dropLogs((block, log) => block === 2101 && log.topics[0] === APPROVAL),
+    })
+    const space = workspace({ RPC_URL: node.url })
+    await space.run('extract')
+    expect(await storedLogs(space.lake)).not.toEqual(chainLogs(blocks, ALL, WBTC))
+    expect((await space.run(`${command} -b 2000:3000 --prove --dry`)).stdout).toMatch(
+      /^To prove: .*blocks 2000 to 2999/,
+    )
+    await space.run(`${command} -b 2000:3000 --prove`)
+    expect(await storedLogs(space.lake)).toEqual(chainLogs(blocks, ALL, WBTC))
+  },
+)

@@ -1,12 +1,14 @@
 import { columnsOf } from '../datasets/layout.js'
 import { findDamage } from '../lake/audit.js'
 import { DamagedFileError, type Lake } from '../lake/lake.js'
+import { lakeFolder } from '../lake/names.js'
 import { Node } from '../rpc/node.js'
 import { describeCost, describeJob } from '../sources/rpc/estimate.js'
 import type { Session } from '../sources/rpc/extract.js'
 import type { Job } from '../sources/rpc/jobs.js'
+import { describeProofs, type Proof, proofsDue } from '../sources/rpc/prove-files.js'
 import { Workers } from '../sources/rpc/workers.js'
-import { type Blocks, describe } from '../support/intervals.js'
+import { type Blocks, describe, union } from '../support/intervals.js'
 import { closingLines } from '../support/log.js'
 import type { PacingFlags } from './options.js'
 
@@ -48,7 +50,20 @@ export async function untilUndamaged(
   }
 }
 
-export function describePlan(session: Session, jobs: Job[], notFinal: Blocks): string {
+/** What `--prove` has to do besides fetching: the stored files in its range, from the given folders or else from all. */
+export async function storedToProve(
+  { lake }: Session,
+  pieces: Blocks[],
+  folders?: string[],
+): Promise<Proof[]> {
+  const { intact } = await lake.survey(await lake.manifests())
+  return proofsDue(
+    intact.filter((file) => folders?.includes(lakeFolder(file)) ?? true),
+    union(pieces.flat()),
+  )
+}
+
+export function describePlan(session: Session, jobs: Job[], proofs: Proof[], notFinal: Blocks): string {
   const lines = jobs.flatMap((job) => [
     `To extract: ${describeJob(job, session)}`,
     ...describeCost(job, session),
@@ -59,6 +74,7 @@ export function describePlan(session: Session, jobs: Job[], notFinal: Blocks): s
         .join(', ')}`,
     ]),
   ])
+  lines.push(...describeProofs(session, proofs))
   if (notFinal.length > 0) lines.push(`Not final yet: blocks ${describe(notFinal)}`)
   return lines.join('\n') || 'Nothing to extract: the lake already has these blocks'
 }

@@ -34,7 +34,9 @@ export async function findDamage(lake: Lake, manifests: Manifest[]): Promise<Dam
       ? (await lake.manifests({ settle: true })).map(({ file }) => file.key + file.sha256)
       : [],
   )
-  return found.filter(({ manifest: { file } }) => current.has(file.key + file.sha256))
+  return found
+    .filter(({ manifest: { file } }) => current.has(file.key + file.sha256))
+    .sort((a, b) => a.key.localeCompare(b.key))
 }
 
 /** Files with a lake's names that no manifest lists, as after an index was lost. A glob would repeat their rows. */

@@ -28,6 +28,10 @@ const manifest = z.object({
   unchecked: z.array(z.string()).optional(),
   /** By token. `unexplained`: its balances moved in ways that its transfers, though proved there, do not show. */
   reconciled: z.record(z.string(), z.enum(['balanced', 'unexplained'])).optional(),
+  /** Its logs came by range, in a command that has not ended. They go if that command, resumed, catches the node lying. */
+  provisional: z.literal(true).optional(),
+  /** Some of its blocks were wrong, and were replaced from their receipts. */
+  mended: z.literal(true).optional(),
   /** The file may be wrong, so it is to be fetched again. */
   doubted: z.literal(true).optional(),
 })

@@ -66,12 +66,13 @@ const WORDINGS: [FailureKind, RegExp][] = [
     /\bmethod\b.*(not (allowed|available|found|enabled|supported|whitelisted|exist)|disabled)|unsupported method|\b\w+_\w+ is not available|tracers are disabled/i,
   ],
   ['denied', /daily|monthly|usage limit|quota|payment required/i],
-  ['denied', /authenticat|unauthori[sz]ed|api key|invalid project|chain is not available|error code: 1010/i],
   [
     'throttled',
     /rate.?limit|request rate|too many (requests|connections)|per second|\/sec|throughput|error code: 1015/i,
   ],
   ['pruned', /prun(ed|ing)|\barchive\b|missing trie node|(historical|unknown) state/i],
+  // Last, since a rate limit or a lack of history may be put down to the key too.
+  ['denied', /authenticat|unauthori[sz]ed|api key|invalid project|chain is not available|error code: 1010/i],
 ]
 const FAULT =
   /internal (\w+ )?error|timed? ?out|try again|retry later|fulfil|temporar|overload|\bbusy\b|at this time|in progress|healthy/i

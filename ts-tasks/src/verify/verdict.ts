@@ -6,6 +6,15 @@ export interface Verdict {
 
 export const PROVED = 'proved'
 export const SPOT_CHECKED = 'spot-checked'
+/** On a chain that cannot be proved, this is as far as filtered logs get. */
+const RECEIPTS_AGREE = 'receipts-agree'
+
+export const equalsReceipts = ({ checks }: Pick<Verdict, 'checks'>): boolean =>
+  checks.includes(PROVED) || checks.includes(RECEIPTS_AGREE)
+
+/** The verdict on logs that equal the receipts which got this one. */
+export const ofReceipts = (verdict: Verdict): Verdict =>
+  equalsReceipts(verdict) ? verdict : { ...verdict, checks: [...verdict.checks, RECEIPTS_AGREE] }
 
 export const passed = (...checks: string[]): Verdict => ({ checks, unchecked: [] })
 

@@ -7,12 +7,13 @@ import { extract } from '../../sources/rpc/extract.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
 import { planProject } from '../../sources/rpc/plan-project.js'
 import { folderOf, planTargets, type Target } from '../../sources/rpc/plan-targets.js'
+import { proveAndMend } from '../../sources/rpc/prove-files.js'
 import { assertFinal, parsePicks, select, selectOnwards } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
 import { UsageError } from '../../support/errors.js'
 import { realContext } from '../context.js'
 import type { ExtractFlags } from '../extract-options.js'
-import { describePlan, openSession } from '../session.js'
+import { describePlan, openSession, storedToProve } from '../session.js'
 
 const U256_ALIASES: Record<string, U256Form> = {
   str: 'string',
@@ -110,14 +111,16 @@ export async function extractCommand(names: string[], flags: ExtractFlags): Prom
 
   const plan = await makePlan(flags.overwrite)
   const { jobs } = plan
-  if (flags.dry) return console.log(describePlan(session, jobs, notFinal))
-  if (flags.verbose) console.error(describePlan(session, jobs, notFinal))
+  const ownFolders = isProject ? undefined : targets.map((target) => folderOf(target, pieces))
+  const toProve = async () => (flags.prove ? storedToProve(session, pieces, ownFolders) : [])
+  const described = async () => describePlan(session, jobs, flags.overwrite ? [] : await toProve(), notFinal)
+  if (flags.dry) return console.log(await described())
+  if (flags.verbose) console.error(await described())
   if (pieces.some((piece) => piece.length > 0)) {
     await lake.claim(chain, (current) => ({ ...current, tokens: { ...current.tokens, ...tokens } }))
     await extract(session, plan, makePlan)
-    const folders = isProject
-      ? jobs.flatMap(({ outputs }) => outputs.map(({ folder }) => folder))
-      : targets.map((target) => folderOf(target, pieces))
+    await proveAndMend(session, await toProve())
+    const folders = ownFolders ?? jobs.flatMap(({ outputs }) => outputs.map(({ folder }) => folder))
     for (const folder of new Set(folders)) console.log(`${lake.store.location}/${folder}`)
   }
   assertFinal(node, notFinal)

@@ -3,6 +3,7 @@ import { projectTokens } from '../../lake/tokens.js'
 import { extract } from '../../sources/rpc/extract.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
 import { planProject } from '../../sources/rpc/plan-project.js'
+import { proveAndMend } from '../../sources/rpc/prove-files.js'
 import { reconcile } from '../../sources/rpc/reconcile.js'
 import { assertFinal, parsePicks, select, selectOnwards, selectSince } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
@@ -12,7 +13,7 @@ import { assertSameLake, load } from '../../warehouse/load.js'
 import { Warehouse } from '../../warehouse/warehouse.js'
 import { type Context, realContext } from '../context.js'
 import type { PacingFlags } from '../options.js'
-import { describePlan, openSession, untilUndamaged } from '../session.js'
+import { describePlan, openSession, storedToProve, untilUndamaged } from '../session.js'
 import { topSenders } from '../top-senders.js'
 
 export interface RunFlags extends PacingFlags {
@@ -40,7 +41,8 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
   if (pieces.every((piece) => piece.length === 0)) assertFinal(node, notFinal)
   const makePlan = () => planProject(lake, node.chainId, project, pieces, flags)
   const plan = await makePlan()
-  if (flags.dry) return console.log(describePlan(session, plan.jobs, notFinal))
+  const toProve = async () => (flags.prove ? storedToProve(session, pieces) : [])
+  if (flags.dry) return console.log(describePlan(session, plan.jobs, await toProve(), notFinal))
 
   // Opened before anything is written, so that a wrong setting does not show only after hours of extraction.
   await using warehouse = await Warehouse.open(settings)
@@ -52,6 +54,7 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
   }))
   await untilUndamaged(lake, async (isFirstTry) => {
     await extract(session, isFirstTry ? plan : await makePlan(), makePlan)
+    await proveAndMend(session, await toProve())
     await reconcile(session, projectTokens(project, tokens).known, { repair: true })
     await load(warehouse, lake, project)
   })

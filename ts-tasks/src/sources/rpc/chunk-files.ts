@@ -9,7 +9,7 @@ import { scratchPath } from '../../lake/store.js'
 import { digestFile } from '../../support/digest.js'
 import { type Blocks, extent, subtract, union } from '../../support/intervals.js'
 import { PROVED, type Verdict } from '../../verify/verdict.js'
-import type { Job } from './jobs.js'
+import { type Job, readsRanges } from './jobs.js'
 import type { FileWriter, Workers } from './workers.js'
 
 export interface Destination {
@@ -102,6 +102,7 @@ export class ChunkFiles {
       // No root covers traces, so a proved block does not make them proved.
       checks: evidence.checks.filter((check) => check !== PROVED || dataset !== traces.name),
       unchecked: evidence.unchecked,
+      provisional: readsRanges(job) || undefined,
     } as const
     return [{ manifests: [manifest], moves: await lake.stage(paths), replaces: job.replaces }]
   }

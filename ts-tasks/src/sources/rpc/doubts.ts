@@ -3,8 +3,17 @@ import { fileName } from '../../lake/names.js'
 import type { Node } from '../../rpc/node.js'
 import { sum } from '../../support/collections.js'
 import { IncompleteError } from '../../support/errors.js'
-import { type Blocks, count, describe, extent, overlaps, union } from '../../support/intervals.js'
+import {
+  type Blocks,
+  count,
+  describe,
+  extent,
+  type Interval,
+  overlaps,
+  union,
+} from '../../support/intervals.js'
 import { counted, log } from '../../support/log.js'
+import { equalsReceipts } from '../../verify/verdict.js'
 import type { Destination } from './chunk-files.js'
 import { datasetsOf, type Job, readsRanges } from './jobs.js'
 import { type JobContext, runJob } from './run-job.js'
@@ -23,6 +32,15 @@ async function withdraw({ lake, chainId }: Destination, job: Job, chunks: Blocks
       await lake.doubt(manifests.filter(({ file }) => keys.has(file.key)))
     }
   }
+}
+
+/** The node may as well have lied in this command's earlier jobs, or before it was interrupted. Tells whether there were any. */
+async function withdrawProvisional({ lake }: Destination, doubted: Interval): Promise<boolean> {
+  const files = (await lake.manifests({ settle: true })).filter(
+    (file) => file.provisional && !file.doubted && !equalsReceipts(file) && overlaps(file.blocks, [doubted]),
+  )
+  await lake.doubt(files)
+  return files.length > 0
 }
 
 /** Logs that no trusted endpoint can give are taken from receipts. */
@@ -46,7 +64,7 @@ function byTrust(job: Job, node: Node): Job[] {
   return jobs.filter(({ chunks }) => chunks.length > 0)
 }
 
-/** Runs a job, and again whatever a check casts doubt on. Gives false if another process got to some of it first. */
+/** Runs a job, and again whatever a check casts doubt on. Gives false if work may be left, as when another process got to some first. */
 export async function runUntilSure(whole: Job, context: JobContext, doubts = 0): Promise<boolean> {
   let wonAll = true
   for (const job of byTrust(whole, context.node)) {
@@ -56,6 +74,7 @@ export async function runUntilSure(whole: Job, context: JobContext, doubts = 0):
     const chunks = job.chunks.filter((chunk) => !stored.has(chunk) || overlaps(chunk, [doubt.doubted]))
     const withdrawn = chunks.filter((chunk) => stored.has(chunk))
     await withdraw(context, job, withdrawn)
+    if (doubt.culprit && (await withdrawProvisional(context, doubt.doubted))) wonAll = false
     const blocks = `Blocks ${describe(union(chunks.flat()))} of ${datasetsOf(job)}`
     if (doubts >= MOST_DOUBTS + context.node.probed.length)
       throw new IncompleteError(`${blocks} are missing: ${doubt.message}. Run again, or use another node.`)

@@ -1,6 +1,6 @@
 import { findStrays, setAside } from '../../lake/audit.js'
 import type { Lake } from '../../lake/lake.js'
-import { STRAYS } from '../../lake/names.js'
+import { lakeFolder, STRAYS } from '../../lake/names.js'
 import { sum } from '../../support/collections.js'
 import { IncompleteError } from '../../support/errors.js'
 import { counted, log } from '../../support/log.js'
@@ -15,18 +15,23 @@ export interface Session extends ReaderContext {
   lake: Lake
 }
 
-/** Each round after the first takes up the blocks that were left by losing a race to another process. */
+/** Each round after the first takes up the blocks that were withdrawn, or left by losing a race to another process. */
 const MOST_ROUNDS = 20
 
 async function tidy(lake: Lake, jobs: Job[]): Promise<void> {
+  const outputs = jobs.flatMap((job) => job.outputs.filter(({ layout }) => !layout.isExport))
+  const folders = new Set(outputs.map(({ folder }) => folder))
+  const provisional = (await lake.manifests()).filter(
+    (file) => file.provisional && folders.has(lakeFolder(file)),
+  )
+  await lake.amend(provisional, () => ({ provisional: undefined }))
   await lake.sweep()
-  const folders = jobs.flatMap(({ outputs }) => outputs.filter(({ layout }) => !layout.isExport))
-  const strays = await findStrays(lake, [...new Set(folders.map(({ folder }) => folder))])
+  const strays = await findStrays(lake, [...folders])
   await setAside(lake, strays)
   if (strays.length > 0) log(`Moved ${counted(strays.length, 'file')} that no manifest lists to ${STRAYS}`)
 }
 
-/** Carries out the plan, and whatever `replan` finds is still missing after a lost race. */
+/** Carries out the plan, and whatever `replan` finds is still missing afterwards. */
 export async function extract(
   session: Session,
   { jobs, deletedFolders }: Plan,

@@ -105,13 +105,13 @@ export function lakeJobs(
   return jobsFor(chunks, { outputs: [output], filter, ...how })
 }
 
-export const proving = (jobs: Job[], { prove }: PlanOptions): Job[] =>
+export const proving = (jobs: Job[], { prove }: Pick<PlanOptions, 'prove'>): Job[] =>
   jobs.map((job) => (prove && readsRanges(job) ? { ...job, proves: 'by bloom' } : job))
 
 /** Datasets that are read block by block share their calls where they need the same chunks. */
 export function shareCalls(jobs: Job[]): Job[] {
   const groups = groupBy(jobs, (job) =>
-    readsRanges(job) ? job : fingerprint([job.chunks, job.replaces, job.raw]),
+    readsRanges(job) || job.proves ? job : fingerprint([job.chunks, job.replaces, job.raw]),
   )
   return [...groups.values()].map((group) => ({
     ...group[0],

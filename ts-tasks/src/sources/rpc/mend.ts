@@ -4,16 +4,18 @@ import type { Batch } from '../../datasets/batch.js'
 import type { Column } from '../../datasets/dataset.js'
 import { datasetNamed } from '../../datasets/index.js'
 import { columnsOf, lakeLayout } from '../../datasets/layout.js'
-import { fingerprintBlocks } from '../../files/cells.js'
+import { fingerprintBlocks, rowsOf } from '../../files/cells.js'
 import type { Manifest } from '../../lake/documents.js'
 import type { Lake } from '../../lake/lake.js'
 import { scratchPath } from '../../lake/store.js'
 import { fetchHeader } from '../../rpc/headers.js'
-import { type Blocks, count, extent, numbers, union } from '../../support/intervals.js'
+import { BadReplyError, IncompleteError } from '../../support/errors.js'
+import { type Blocks, count, describe, extent, numbers, union } from '../../support/intervals.js'
 import type { Progress } from '../../support/progress.js'
-import { together, type Verdict } from '../../verify/verdict.js'
+import { PROVED, together, type Verdict } from '../../verify/verdict.js'
 import type { Session } from './extract.js'
 import { type Job, lakeJobs } from './jobs.js'
+import { DoubtError } from './slice.js'
 import { slicesOf } from './slices.js'
 
 export interface Comparison {
@@ -42,6 +44,24 @@ export const provingJob = ({ dataset, filter }: Manifest, chunks: Blocks[], prov
   proves,
 })
 
+/** Receipts that cannot be proved may show that logs are missing, but never that stored ones are wrong. */
+function assertOnlyAdds(
+  stored: Iterable<Batch>,
+  unproved: Comparison['corrections'],
+  columns: Column[],
+): void {
+  const offered = new Set([...unproved.values()].flatMap((batch) => rowsOf(batch, columns).map(String)))
+  const at = columns.findIndex(({ name }) => name === 'block_number')
+  for (const batch of stored) {
+    const lost = rowsOf(batch, columns).find((row) => unproved.has(Number(row[at])) && !offered.has(`${row}`))
+    if (lost) {
+      throw new IncompleteError(
+        `The receipts of block ${lost[at]} lack a stored log, and cannot be proved, so either may be wrong. Try another node, or fetch the block again with "extract --overwrite".`,
+      )
+    }
+  }
+}
+
 /** With `by bloom`, a difference is confirmed from the receipts too, since a chain's blooms may be stale. */
 export async function compareWithReceipts(
   session: Session,
@@ -51,21 +71,36 @@ export async function compareWithReceipts(
   progress?: Progress,
 ): Promise<Comparison> {
   const columns = columnsOf(lakeLayout(datasetNamed(manifest.dataset)))
-  const stored = fingerprintBlocks(await storedBatches(session.lake, manifest, columns), columns)
+  const readStored = () => storedBatches(session.lake, manifest, columns)
+  const stored = fingerprintBlocks(await readStored(), columns)
   const eachBlock = blocks.flatMap(numbers).map((block) => asBlocks([block]))
-  const corrections = new Map<number, Batch>()
+  const [corrections, unproved] = [new Map<number, Batch>(), new Map<number, Batch>()]
   const verdicts: Verdict[] = []
-  for await (const { parts, range } of slicesOf(provingJob(manifest, eachBlock, proves), session)) {
-    for (const { last, batches } of parts)
-      if (fingerprintBlocks(batches, columns).get(last) !== stored.get(last))
+  try {
+    for await (const { parts, range } of slicesOf(provingJob(manifest, eachBlock, proves), session)) {
+      for (const { last, batches, verdict } of parts) {
+        if (fingerprintBlocks(batches, columns).get(last) === stored.get(last)) continue
         corrections.set(last, batches[0] as Batch)
-    verdicts.push(together(parts.map(({ verdict }) => verdict)))
-    progress?.advance(count([range]), 0)
+        if (!verdict.checks.includes(PROVED)) unproved.set(last, batches[0] as Batch)
+      }
+      verdicts.push(together(parts.map(({ verdict }) => verdict)))
+      progress?.advance(count([range]), 0)
+    }
+  } catch (error) {
+    throw error instanceof DoubtError ? new BadReplyError(error.message) : error
   }
   const verdict = together(verdicts)
-  if (corrections.size === 0 || proves === 'every block') return { corrections, verdict }
-  const confirmed = await compareWithReceipts(session, manifest, asBlocks(corrections.keys()), 'every block')
-  return { corrections: confirmed.corrections, verdict: together([verdict, confirmed.verdict]) }
+  if (corrections.size > 0 && proves === 'by bloom') {
+    const confirmed = await compareWithReceipts(
+      session,
+      manifest,
+      asBlocks(corrections.keys()),
+      'every block',
+    )
+    return { corrections: confirmed.corrections, verdict: together([verdict, confirmed.verdict]) }
+  }
+  if (unproved.size > 0) assertOnlyAdds(await readStored(), unproved, columns)
+  return { corrections, verdict }
 }
 
 /** Replaces the file with one that has the corrections. The warehouse follows, as it does any new file. */
@@ -84,7 +119,17 @@ export async function correct(
   const lastBlockHash = patches.has(last)
     ? (await fetchHeader(node.at(last), last, node.rules)).hash
     : manifest.lastBlockHash
-  const mended = { ...manifest, lastBlockHash, rows, file: { key, ...digest }, reconciled: undefined }
+  const mended: Manifest = {
+    ...manifest,
+    lastBlockHash,
+    rows,
+    file: { key, ...digest },
+    reconciled: undefined,
+    mended: true,
+  }
   await lake.commit({ manifests: [mended], moves: await lake.stage(new Map([[key, path]])), replaces: true })
   return mended
 }
+
+export const describeRepair = ({ file }: Manifest, wrong: Blocks): string =>
+  `The node had given wrong logs for blocks ${describe(wrong)}. ${file.key} now has those of their receipts.`

@@ -3,7 +3,8 @@ import type { Lake } from '../../lake/lake.js'
 import { lakeFolder } from '../../lake/names.js'
 import { groupBy } from '../../support/collections.js'
 import { log } from '../../support/log.js'
-import { lakeJobs, type Plan } from './jobs.js'
+import { equalsReceipts } from '../../verify/verdict.js'
+import { lakeJobs, type Plan, proving } from './jobs.js'
 
 /**
  * A file that is gone, cut short or doubted is fetched again just as it was. A whole folder that is gone was meant
@@ -18,14 +19,17 @@ export async function planRepairs(
   const toRestore = new Set(manifests.filter(({ doubted }) => doubted).map(lakeFolder))
   const deletedFolders = empty.filter((folder) => !toRestore.has(folder))
   const isStored = (manifest: Manifest) => !deletedFolders.includes(lakeFolder(manifest))
-  const mended = damaged.filter(isStored)
-  const others = mended.length > 1 ? ` and ${mended.length - 1} more` : ''
-  if (mended[0]) log(`${mended[0].file.key}${others}: missing or damaged, so fetched again`)
-  const groups = groupBy(mended, (manifest) => lakeFolder(manifest) + Boolean(manifest.raw))
+  const toFetch = damaged.filter(isStored)
+  const others = toFetch.length > 1 ? ` and ${toFetch.length - 1} more` : ''
+  if (toFetch[0]) log(`${toFetch[0].file.key}${others}: missing or damaged, so fetched again`)
+  // `eth_getLogs` might bring back what a proof or a repair had put right.
+  const needsProof = (file: Manifest) => Boolean(file.mended) || equalsReceipts(file)
+  const groups = groupBy(toFetch, (file) => `${lakeFolder(file)} ${Boolean(file.raw)} ${needsProof(file)}`)
   const jobs = [...groups.values()].flatMap((group) => {
     const [{ dataset, filter, raw: hadRaw }] = group
     const chunks = group.map(({ blocks }) => blocks)
-    return lakeJobs(dataset, filter, chunks, { replaces: true, raw: raw || Boolean(hadRaw) })
+    const how = { replaces: true, raw: raw || Boolean(hadRaw) }
+    return proving(lakeJobs(dataset, filter, chunks, how), { prove: needsProof(group[0]) })
   })
   return { jobs, deletedFolders, stored: manifests.filter(isStored) }
 }

@@ -1,17 +1,15 @@
-/** `verify --full`: every block of the stored logs against its receipts root. */
+/** Holds every block of stored logs against its receipts root. */
 import type { Manifest } from '../../lake/documents.js'
 import { lakeFolder } from '../../lake/names.js'
 import { explained } from '../../rpc/failure.js'
 import { groupBy, sum } from '../../support/collections.js'
 import { type Blocks, count, describe, intersect, subtract, union } from '../../support/intervals.js'
+import { log } from '../../support/log.js'
 import { startProgress } from '../../support/progress.js'
-import { PROVED } from '../../verify/verdict.js'
+import { equalsReceipts, ofReceipts } from '../../verify/verdict.js'
 import { describeCost, describeJob } from './estimate.js'
 import type { Session } from './extract.js'
-import { asBlocks, compareWithReceipts, correct, holdsLogs, provingJob } from './mend.js'
-
-/** On a chain that cannot be proved, this is as far as a file gets. */
-const RECEIPTS_AGREE = 'receipts-agree'
+import { asBlocks, compareWithReceipts, correct, describeRepair, holdsLogs, provingJob } from './mend.js'
 
 export interface Proof {
   file: Manifest
@@ -21,9 +19,7 @@ export interface Proof {
 /** A file that has passed is never read again, which is how a long proof resumes. */
 export const proofsDue = (manifests: Manifest[], scope: Blocks): Proof[] =>
   manifests
-    .filter(
-      (file) => holdsLogs(file) && !file.checks.some((check) => check === PROVED || check === RECEIPTS_AGREE),
-    )
+    .filter((file) => holdsLogs(file) && !file.doubted && !equalsReceipts(file))
     .map((file) => ({ file, blocks: intersect(file.blocks, scope) }))
     .filter(({ blocks }) => blocks.length > 0)
 
@@ -57,14 +53,20 @@ export async function* proveFiles(session: Session, proofs: Proof[], repair: boo
     if (isWrong) yield { file, blocks: asBlocks(corrections.keys()) }
     if ((isWrong && !repair) || subtract(file.blocks, blocks).length > 0) continue
     await session.lake.amend([current], ({ checks }) => ({
-      checks: [
-        ...new Set([
-          ...checks,
-          ...verdict.checks,
-          ...(verdict.checks.includes(PROVED) ? [] : [RECEIPTS_AGREE]),
-        ]),
-      ],
+      checks: [...new Set([...checks, ...ofReceipts(verdict).checks])],
       unchecked: verdict.unchecked,
     }))
   }
+}
+
+/** Gives the blocks that were wrong. */
+export async function proveAndMend(session: Session, proofs: Proof[]): Promise<Blocks> {
+  if (proofs.length === 0) return []
+  for (const line of describeProofs(session, proofs)) log(line)
+  const wrong: Blocks[] = []
+  for await (const { file, blocks } of proveFiles(session, proofs, true)) {
+    log(describeRepair(file, blocks))
+    wrong.push(blocks)
+  }
+  return union(wrong.flat())
 }

@@ -12,7 +12,8 @@ import { log } from '../../support/log.js'
 import { MOST_BLOCKS_PROVED_UNASKED } from './doubts.js'
 import type { Session } from './extract.js'
 import { findImbalance, narrowDown, openingBlock, storedTransfers } from './ledger.js'
-import { asBlocks, compareWithReceipts, correct, holdsLogs } from './mend.js'
+import { asBlocks, compareWithReceipts, correct, describeRepair, holdsLogs } from './mend.js'
+import { proofsDue, proveAndMend } from './prove-files.js'
 
 export interface ReconcileOptions {
   scope?: Blocks
@@ -87,15 +88,14 @@ class Reconciliation {
   async #settle(group: Manifest[]): Promise<boolean> {
     const { lake } = this.session
     const blocks = blocksIn(group)
-    if ((await this.#balances.totalSupply(extent(blocks)[1]).catch(ifRefused)) === undefined) {
-      this.#whyNoState = `the node gives no totalSupply for it at block ${extent(blocks)[1]}`
-      return false
-    }
+    if (!(await this.#hasSupplyAt(extent(blocks)[1]))) return false
     let [files, most, confirmed] = [group, FIRST_SUSPECTS, '']
     for (let idleRounds = 0; idleRounds < MOST_IDLE_ROUNDS; ) {
       const suspects = await this.#findSuspects(files, most)
       // Off at the same blocks on a second reading, though their receipts agree, so the node is not to blame.
       if (suspects.length === 0 || `${suspects}` === confirmed) {
+        // Some nodes answer for state that they lack as if the token had no code.
+        if (suspects.length > 0 && !(await this.#hasSupplyAt(extent(suspects)[0]))) return false
         const outcome = suspects.length === 0 ? 'balanced' : 'unexplained'
         await lake.amend(files, ({ reconciled }) => ({
           reconciled: { ...reconciled, [this.token.address]: outcome },
@@ -115,6 +115,12 @@ class Reconciliation {
     throw new IncompleteError(
       `${this.#name} does not reconcile in blocks ${describe(blocks)}: the node's balances change from one call to the next. Run again, or use another node.`,
     )
+  }
+
+  async #hasSupplyAt(block: number): Promise<boolean> {
+    if ((await this.#balances.totalSupply(block).catch(ifRefused)) !== undefined) return true
+    this.#whyNoState = `the node gives no totalSupply for it at block ${block}`
+    return false
   }
 
   async #findSuspects(files: Manifest[], most: number): Promise<Blocks> {
@@ -155,12 +161,34 @@ class Reconciliation {
       hasChanged ||= own.has(file.file.sha256)
       if (!options.repair) continue
       latest.set(file.file.key, await correct(session, file, corrections))
-      log(
-        `The node had given wrong logs for blocks ${describe(wrong)}. ${file.file.key} now has those of their receipts.`,
-      )
+      log(describeRepair(file, wrong))
     }
     return hasChanged ? files.map((file) => latest.get(file.file.key) ?? file) : undefined
   }
+}
+
+/** A node that was wrong in one file may have been wrong nearby, where there was no state to show it. */
+async function proveNearRepairs(session: Session, { address }: Token, scope?: Blocks): Promise<Blocks> {
+  async function proofsNearRepairs() {
+    const files = (await session.lake.manifests({ datasets: ['logs'] })).filter((file) =>
+      coversContract(file, address),
+    )
+    const reach = MOST_BLOCKS_PROVED_UNASKED
+    const near = union(
+      blocksIn(files.filter(({ mended }) => mended)).map(([first, last]) => [first - reach, last + reach]),
+    )
+    const unreconciled = files.filter(({ reconciled }) => reconciled?.[address] !== 'balanced')
+    // Only a whole file can be marked as proved.
+    return proofsDue(unreconciled, intersect(near, scope ?? [[0, session.node.final]])).filter(
+      ({ file, blocks }) => count(blocks) === count(file.blocks),
+    )
+  }
+  const wrong = await proveAndMend(session, await proofsNearRepairs())
+  const further = wrong.length > 0 ? await proofsNearRepairs() : []
+  if (further.length === 0) return wrong
+  throw new IncompleteError(
+    `Blocks ${describe(blocksIn(further.map(({ file }) => file)))} may be wrong too, and cannot be reconciled. Run "ethlake verify --full --repair".`,
+  )
 }
 
 /** Reconciles the files that have not been yet, and gives the blocks whose stored logs were wrong. */
@@ -189,6 +217,7 @@ export async function reconcile(
       })
     }
     wrong.push(...reconciliation.wrong)
+    if (options.repair) wrong.push(await proveNearRepairs(session, token, options.scope))
   }
   return union(wrong.flat())
 }

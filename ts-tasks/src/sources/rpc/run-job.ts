@@ -1,14 +1,10 @@
-import { explained, isRefusal } from '../../rpc/failure.js'
-import { headerIn, headerRequest } from '../../rpc/headers.js'
-import type { Node } from '../../rpc/node.js'
+import { explained } from '../../rpc/failure.js'
 import { Backlog } from '../../support/backlog.js'
 import { sum } from '../../support/collections.js'
-import { BadReplyError, messageOf } from '../../support/errors.js'
 import { type Blocks, count, describe, extent, union } from '../../support/intervals.js'
 import { log } from '../../support/log.js'
 import type { Progress } from '../../support/progress.js'
-import { checkLink, type Header } from '../../verify/blocks.js'
-import { together, type Verdict } from '../../verify/verdict.js'
+import { ofReceipts, together, type Verdict } from '../../verify/verdict.js'
 import { ChunkFiles, type Destination, removeOutgrownExports } from './chunk-files.js'
 import { datasetsOf, type Job } from './jobs.js'
 import { makeRoom } from './make-room.js'
@@ -31,27 +27,6 @@ const UNENCODED_BYTES = 32 << 20
 const UNSTAGED_CHUNKS = 32
 const UNCOMMITTED_CHUNKS = 20_000
 
-/** Either block may be the one from another fork. */
-function checkLinkAcross(parent: Header | undefined, child: Header | undefined): void {
-  try {
-    if (child) checkLink(parent, child)
-  } catch (error) {
-    throw new DoubtError(messageOf(error), [parent?.number ?? 0, child?.number ?? 0])
-  }
-}
-
-/** A block's own hash does not show that the chain went on from it. The next header does, where there is one. */
-async function childOf(node: Node, { number }: Header): Promise<Header | undefined> {
-  if (number >= node.head || !node.rules.hashesAsEthereum) return undefined
-  try {
-    const body = await node.at(number).send({ ...headerRequest(number + 1), purpose: 'checks' })
-    return headerIn(body, number + 1, node.rules)
-  } catch (error) {
-    if (error instanceof BadReplyError || isRefusal(error)) return undefined
-    throw error
-  }
-}
-
 /** Fetches, writes and commits a job's chunks. */
 export async function runJob(job: Job, context: JobContext): Promise<JobOutcome> {
   const { node, progress } = context
@@ -64,7 +39,7 @@ export async function runJob(job: Job, context: JobContext): Promise<JobOutcome>
   async function finish(files: ChunkFiles, chunk: Blocks, verdict: Verdict, lastBlockHash: string) {
     if (verdict.unchecked.length > 0) unchecked.blocks.push(chunk)
     for (const name of verdict.unchecked) unchecked.names.add(name)
-    const staged = files.finish({ ...verdict, lastBlockHash })
+    const staged = files.finish({ ...(job.proves ? ofReceipts(verdict) : verdict), lastBlockHash })
     const committed = staged.then(async (changes) => {
       if ((await Promise.all(changes.map((change) => context.lake.commit(change)))).includes(false))
         outcome.wonAll = false
@@ -77,14 +52,9 @@ export async function runJob(job: Job, context: JobContext): Promise<JobOutcome>
   async function writeAll() {
     if (job.replaces) await makeRoom(context, node, job)
     const chunks = job.chunks.values()
-    const lastBlock = extent(job.chunks.at(-1) as Blocks)[1]
     let open: { chunk: Blocks; files: ChunkFiles; verdict: Verdict } | undefined
-    let previous: Header | undefined
     try {
-      for await (const { parts, headers, range, raw } of slicesOf(job, context)) {
-        checkLinkAcross(previous, headers?.[0])
-        previous = headers?.at(-1)
-        if (previous?.number === lastBlock) checkLinkAcross(previous, await childOf(node, previous))
+      for await (const { parts, range, raw } of slicesOf(job, context)) {
         for (const part of parts) {
           const chunk = open?.chunk ?? (chunks.next().value as Blocks)
           const files = open?.files ?? new ChunkFiles(context, job, chunk)

@@ -6,6 +6,7 @@ import { blockReader } from './block-reader.js'
 import type { Part } from './decode.js'
 import { type Fetched, fetchInOrder, type Lane } from './fetch-in-order.js'
 import { type Job, readsRanges } from './jobs.js'
+import { linked } from './links.js'
 import { logReader } from './log-reader.js'
 import { recording } from './raw.js'
 import type { Cut, ReaderContext, Slice } from './slice.js'
@@ -50,5 +51,5 @@ export function slicesOf(job: Job, context: ReaderContext): AsyncGenerator<Fetch
       },
     }
   }
-  return fetchInOrder(ranges, context.node.probed.map(laneOf))
+  return linked(fetchInOrder(ranges, context.node.probed.map(laneOf)), job, context.node)
 }

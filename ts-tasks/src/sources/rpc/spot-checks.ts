@@ -55,6 +55,7 @@ export class SpotChecks {
   readonly #filter: Filter
   readonly #calls: BlockCalls
   #oldest?: { block: number; hasPassed: Promise<boolean> }
+  #lastLogged = -1
   #lacksReceipts = false
 
   constructor(
@@ -90,10 +91,19 @@ export class SpotChecks {
       const isBusyTurn = this.#samples.indexOf(start) % 2 === 0 || silent.length === 0
       return look(busy && isBusyTurn ? [busy.number] : silent, EVERYTHING)
     })
-    const { head } = this.context.node
-    if (range[1] === this.#lastBlock && range[1] > head - NEAR_HEAD) {
-      const tail = silentFrom(range[1], -1, LONG_WALK, range, logged)
-      if (tail.length > 0) looks.push(look(tail, [head - NEAR_HEAD, head]))
+    this.#lastLogged = Math.max(this.#lastLogged, logged.at(-1) ?? -1)
+    if (range[1] === this.#lastBlock) {
+      const { head } = this.context.node
+      const tail = silentFrom(
+        range[1],
+        -1,
+        range[1] > head - NEAR_HEAD ? LONG_WALK : SHORT_WALK,
+        range,
+        logged,
+      )
+      // A node that lags may have done so since its last log.
+      const doubted: Interval = [Math.min(this.#lastLogged + 1, range[1] - NEAR_HEAD), head]
+      if (tail.length > 0) looks.push(look(tail, doubted))
     }
     await Promise.all([...looks, this.#checkOldest(sender, range, reply)])
   }
