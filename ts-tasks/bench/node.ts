@@ -26,7 +26,7 @@ export interface Calls {
 interface Call {
   id: unknown
   method: string
-  params: [never]
+  params?: [never] | null
 }
 
 const shape: Shape = JSON.parse(process.argv[2] ?? '')
@@ -50,7 +50,8 @@ function isThrottled(): boolean {
   return ++window.calls > (limits?.perSecond ?? window.calls)
 }
 
-function answer({ id, method, params: [param] }: Call): Buffer[] {
+function answer({ id, method, params }: Call): Buffer[] {
+  const param = params?.[0] as never
   const opening = Buffer.from(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},`)
   const refusal = (message: string) => [
     opening,
