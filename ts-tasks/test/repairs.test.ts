@@ -12,9 +12,9 @@ const ALL = [0, 199]
 const RIGHT = chainLogs(blocks, ALL, WBTC)
 const dropsOne = dropLogs((block, log) => block === 62 && log.topics[0] === TRANSFER)
 
-async function extracted(node, options = {}) {
+async function extracted(node) {
   const space = localLake(node)
-  await space.extract(ALL, { chunkSize: 50, ...options })
+  await space.extract(ALL, { chunkSize: 50 })
   return space
 }
 

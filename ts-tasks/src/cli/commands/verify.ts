@@ -100,7 +100,6 @@ async function auditAgainstChain(
   const readable = subtract(scope, blocksIn(damaged))
   if (flags.full) {
     const proofs = proofsDue(await lake.manifests(), readable)
-    for (const line of describeProofs(session, proofs)) log(line)
     for await (const { file, blocks } of proveFiles(session, proofs, repair))
       report(`${file.file.key} differs from the receipts in blocks ${describe(blocks, 20)}`)
   }

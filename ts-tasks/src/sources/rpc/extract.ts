@@ -21,7 +21,8 @@ const MOST_ROUNDS = 20
 async function tidy(lake: Lake, jobs: Job[]): Promise<void> {
   const outputs = jobs.flatMap((job) => job.outputs.filter(({ layout }) => !layout.isExport))
   const folders = new Set(outputs.map(({ folder }) => folder))
-  const provisional = (await lake.manifests()).filter(
+  const datasets = [...new Set(outputs.map(({ layout }) => layout.dataset))]
+  const provisional = (await lake.manifests({ datasets })).filter(
     (file) => file.provisional && folders.has(lakeFolder(file)),
   )
   await lake.amend(provisional, () => ({ provisional: undefined }))

@@ -33,8 +33,9 @@ export const describeProofs = (session: Session, proofs: Proof[]): string[] =>
     return [`To prove: ${describeJob(job, session)}`, ...describeCost(job, session)]
   })
 
-/** Yields each file whose logs were wrong, with the blocks. */
+/** Prints the cost first. Yields each file whose logs were wrong, with the blocks. */
 export async function* proveFiles(session: Session, proofs: Proof[], repair: boolean): AsyncGenerator<Proof> {
+  for (const line of describeProofs(session, proofs)) log(line)
   using progress = startProgress(sum(proofs.map(({ blocks }) => count(blocks))))
   for (const [i, { file, blocks }] of proofs.entries()) {
     const { corrections, verdict } = await compareWithReceipts(
@@ -62,7 +63,6 @@ export async function* proveFiles(session: Session, proofs: Proof[], repair: boo
 /** Gives the blocks that were wrong. */
 export async function proveAndMend(session: Session, proofs: Proof[]): Promise<Blocks> {
   if (proofs.length === 0) return []
-  for (const line of describeProofs(session, proofs)) log(line)
   const wrong: Blocks[] = []
   for await (const { file, blocks } of proveFiles(session, proofs, true)) {
     log(describeRepair(file, blocks))

@@ -13,7 +13,7 @@ import { MOST_BLOCKS_PROVED_UNASKED } from './doubts.js'
 import type { Session } from './extract.js'
 import { findImbalance, narrowDown, openingBlock, storedTransfers } from './ledger.js'
 import { asBlocks, compareWithReceipts, correct, describeRepair, holdsLogs } from './mend.js'
-import { proofsDue, proveAndMend } from './prove-files.js'
+import { proveNearRepairs } from './near-repairs.js'
 
 export interface ReconcileOptions {
   scope?: Blocks
@@ -167,30 +167,6 @@ class Reconciliation {
   }
 }
 
-/** A node that was wrong in one file may have been wrong nearby, where there was no state to show it. */
-async function proveNearRepairs(session: Session, { address }: Token, scope?: Blocks): Promise<Blocks> {
-  async function proofsNearRepairs() {
-    const files = (await session.lake.manifests({ datasets: ['logs'] })).filter((file) =>
-      coversContract(file, address),
-    )
-    const reach = MOST_BLOCKS_PROVED_UNASKED
-    const near = union(
-      blocksIn(files.filter(({ mended }) => mended)).map(([first, last]) => [first - reach, last + reach]),
-    )
-    const unreconciled = files.filter(({ reconciled }) => reconciled?.[address] !== 'balanced')
-    // Only a whole file can be marked as proved.
-    return proofsDue(unreconciled, intersect(near, scope ?? [[0, session.node.final]])).filter(
-      ({ file, blocks }) => count(blocks) === count(file.blocks),
-    )
-  }
-  const wrong = await proveAndMend(session, await proofsNearRepairs())
-  const further = wrong.length > 0 ? await proofsNearRepairs() : []
-  if (further.length === 0) return wrong
-  throw new IncompleteError(
-    `Blocks ${describe(blocksIn(further.map(({ file }) => file)))} may be wrong too, and cannot be reconciled. Run "ethlake verify --full --repair".`,
-  )
-}
-
 /** Reconciles the files that have not been yet, and gives the blocks whose stored logs were wrong. */
 export async function reconcile(
   session: Session,
@@ -217,7 +193,8 @@ export async function reconcile(
       })
     }
     wrong.push(...reconciliation.wrong)
-    if (options.repair) wrong.push(await proveNearRepairs(session, token, options.scope))
   }
+  if (options.repair)
+    wrong.push(await proveNearRepairs(session, tokens, options.scope ?? [[0, session.node.final]]))
   return union(wrong.flat())
 }
