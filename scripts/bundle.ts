@@ -12,7 +12,7 @@ await build({
   splitting: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20.19',
+  target: 'node26',
   // These look for their own files, or are large and seldom used.
   external: ['parquet-wasm', 'piscina', 'fs-native-extensions', 'write-file-atomic', '@aws-sdk/*', 'execa'],
   // Bundled CommonJS packages still call require for Node's own modules.

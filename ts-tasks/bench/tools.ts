@@ -38,7 +38,7 @@ export async function startNode(shape: Shape): Promise<{ url: string } & AsyncDi
   const args = [...process.execArgv, packagePath('ts-tasks/bench/node.ts'), JSON.stringify(shape)]
   const node = startTethered(process.execPath, args, { outputs: ['pipe', 2] })
   const lines = createInterface(node.process.stdout as Readable)[Symbol.asyncIterator]()
-  return { url: (await lines.next()).value, [Symbol.asyncDispose]: node[Symbol.asyncDispose] }
+  return { url: (await lines.next()).value as string, [Symbol.asyncDispose]: node[Symbol.asyncDispose] }
 }
 
 export async function measure(command: string[], cwd: string, rpcUrl: string): Promise<Usage> {

@@ -30,7 +30,6 @@ export class S3Store implements Store {
     readonly scratch: string,
   ) {
     const { env } = process
-    env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true'
     this.location = `s3://${bucket}/${prefix}`.replace(/\/$/, '')
     this.#s3 = new S3({
       // Any region will do to start with, since S3 redirects to the bucket's own.

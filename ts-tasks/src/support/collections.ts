@@ -1,13 +1,5 @@
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
-  const groups = new Map<K, [T, ...T[]]>()
-  for (const item of items) {
-    const key = keyOf(item)
-    const group = groups.get(key)
-    if (group) group.push(item)
-    else groups.set(key, [item])
-  }
-  return groups
-}
+/** No group is empty, which the built-in type does not say. */
+export const groupBy = <T, K>(items: Iterable<T>, keyOf: (item: T) => K) =>
+  Map.groupBy(items, keyOf) as Map<K, [T, ...T[]]>
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)

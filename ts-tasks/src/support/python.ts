@@ -9,8 +9,8 @@ import { log } from './log.js'
 import { packagePath } from './paths.js'
 
 const UV_VERSION = '0.14.0'
-/** What dbt supports. */
-const PYTHON_VERSIONS = '>=3.11,<3.14'
+/** cryo, the benchmark's peer, has no build for a later one. */
+const BENCH_PYTHON = '>=3.11,<3.13'
 
 const cachePath = (name: string) =>
   join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'ethlake', name)
@@ -55,13 +55,15 @@ async function findUv(): Promise<string> {
 /** The `bin` folder of the per-user environment that holds `python/<name>.txt`, which is made on first use. */
 export async function pythonEnvironment(name: 'runtime' | 'dev' | 'bench'): Promise<string> {
   const requirements = packagePath('python', `${name}.txt`)
+  const version =
+    name === 'bench' ? BENCH_PYTHON : (await readFile(packagePath('.python-version'), 'utf8')).trim()
   const folder = await cached(
-    `${name}-${fingerprint(await readFile(requirements, 'utf8'))}`,
+    `${name}-${fingerprint([version, await readFile(requirements, 'utf8')])}`,
     async (target) => {
       log(`Setting up Python (${name}) in ${target}. This happens once.`)
       const uv = await findUv()
       const remedy = 'Check the network and the free disk space, and run the command again.'
-      await runStep(uv, ['venv', '--no-project', '--python', PYTHON_VERSIONS, target], remedy)
+      await runStep(uv, ['venv', '--no-project', '--python', version, target], remedy)
       await runStep(uv, ['pip', 'sync', '--python', target, requirements], remedy)
     },
   )

@@ -58,7 +58,6 @@ export async function startS3() {
   })
   const endpoint = `http://127.0.0.1:${port}`
   const credentials = { accessKeyId: 'test-key-id', secretAccessKey: 'test-secret-key' }
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true'
   const client = new S3({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true })
   await vi.waitFor(() => client.createBucket({ Bucket: 'lakes' }), { timeout: 120_000, interval: 200 })
   return {
