@@ -1,6 +1,6 @@
 /** Blocks of WBTC-shaped transfers, with real hashes, blooms and receipts roots, so that ethlake's checks run in full. */
 import { createHash } from 'node:crypto'
-import { WBTC } from '../src/config/wbtc.js'
+import { WBTC } from '../src/config/mainnet.js'
 import { headerItem, receiptItem } from '../src/datasets/encodings.js'
 import { erc20Transfers } from '../src/datasets/erc20-transfers.js'
 import { type RpcBlock, type RpcLog, type RpcReceipt, toQuantity } from '../src/datasets/replies.js'

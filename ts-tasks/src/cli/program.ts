@@ -4,7 +4,15 @@ import { Command, Option } from 'commander'
 import { log } from '../support/log.js'
 import { packagePath } from '../support/paths.js'
 import { withExtractOptions } from './extract-options.js'
-import { blocksOption, demoOption, dryOption, parseDate, proveOption, withPacing } from './options.js'
+import {
+  blocksOption,
+  demoOption,
+  dryOption,
+  numberOption,
+  parseDate,
+  proveOption,
+  withPacing,
+} from './options.js'
 
 const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'))
 
@@ -69,6 +77,44 @@ program
   .option('--format <name>', 'a ClickHouse format (default: PrettyCompact on a terminal, else TabSeparated)')
   .addOption(demoOption())
   .action(async (sql, flags) => (await import('./commands/query.js')).queryCommand(sql, flags))
+
+program
+  .command('dashboard')
+  .description('write the dashboards as one HTML file, or serve them')
+  .addOption(
+    new Option(
+      '-o, --output <file>',
+      'where to write it (default: dashboard.html in the data folder)',
+    ).conflicts('serve'),
+  )
+  .option('--serve', 'serve it on loopback, and keep it fresh')
+  .addOption(
+    numberOption('--port <n>', 'the port for --serve, or 0 for any free one', 0, 65_535).default(8082),
+  )
+  .addOption(demoOption())
+  .action(async (flags) => (await import('./commands/dashboard.js')).dashboardCommand(flags))
+
+program
+  .command('metabase')
+  .description('set up a Metabase server with the dashboards and alerts')
+  .action(async () => (await import('./commands/metabase.js')).metabaseCommand())
+
+program
+  .command('alerts')
+  .description('send the alerts that are due to ALERT_WEBHOOK_URL')
+  .option('-d, --dry', 'only print them')
+  .addOption(demoOption())
+  .action(async (flags) => (await import('./commands/alerts.js')).alertsCommand(flags))
+
+program
+  .command('export')
+  .description('write transfers, mints, burns and balances as of a block, with their evidence')
+  .option('-b, --block <number>', 'the block (default: the newest that is covered)')
+  .option('--token <symbol>', 'one token (default: all of the project)')
+  .addOption(new Option('--format <name>', 'the kind of files').choices(['csv', 'parquet']).default('csv'))
+  .option('-o, --output <folder>', 'where to write them (default: a new folder named after the block)')
+  .addOption(demoOption())
+  .action(async (flags) => (await import('./commands/export.js')).exportCommand(flags))
 
 withPacing(
   program

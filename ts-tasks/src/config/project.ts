@@ -2,8 +2,8 @@ import { parse } from 'yaml'
 import * as z from 'zod'
 import { groupBy } from '../support/collections.js'
 import { messageOf, UsageError } from '../support/errors.js'
+import { WBTC } from './mainnet.js'
 import { readConfigText } from './text-file.js'
-import { WBTC } from './wbtc.js'
 
 export interface Contract {
   /** Lower case. */
@@ -12,12 +12,26 @@ export interface Contract {
   startBlock?: number
   /** The same, on chain 1 only. */
   mainnetStartBlock?: number
+  /** It has taken the place of one of WBTC's own contracts. */
+  role?: (typeof ROLES)[number]
 }
+
+const ROLES = ['wbtc_factory', 'wbtc_members'] as const
 
 /** A symbol or decimals left out are read from the chain. */
 export interface Token extends Contract {
   symbol?: string
   decimals?: number
+  /** A Chainlink proxy that gives its price in USD. */
+  priceFeed?: string
+  /** In whole tokens. It takes the place of `whaleUsd`. */
+  whaleAmount?: number
+}
+
+export interface Thresholds {
+  whaleUsd: number
+  depegPercent: number
+  staleMinutes: number
 }
 
 /** What `ethlake.yaml` asks for. */
@@ -26,9 +40,17 @@ export interface Project {
   contracts: Contract[]
   /** Datasets to extract, unfiltered, besides the contracts' logs. */
   datasets: string[]
+  /** The path of a CSV file. */
+  labels?: string
+  alerts: Thresholds
 }
 
-export const DEFAULT_PROJECT: Project = { tokens: [WBTC], contracts: [], datasets: [] }
+export const DEFAULT_PROJECT: Project = {
+  tokens: [WBTC],
+  contracts: [],
+  datasets: [],
+  alerts: { whaleUsd: 1_000_000, depegPercent: 1, staleMinutes: 120 },
+}
 
 /** Amounts have 76 digits, and this leaves 40 of them before the point. */
 export const MOST_DECIMALS = 36
@@ -57,6 +79,15 @@ const wholeNumber = (most: number) => {
     .refine((value) => value <= most, expecting(what))
 }
 
+const POSITIVE = 'a number above 0, such as 2.5 or 1_000_000'
+const positiveNumber = text(/^(\d+(_\d+)*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/, POSITIVE)
+  .transform((digits) => Number(digits.replace(/[_,]/g, '')))
+  .refine((value) => value > 0 && Number.isFinite(value), expecting(POSITIVE))
+
+const anAddress = text(/^0x[0-9a-f]{40}$/i, '0x and 40 hex digits').transform((address) =>
+  address.toLowerCase(),
+)
+
 const list = <Item extends z.ZodType>(item: Item) =>
   z.preprocess(
     (value) => value || undefined,
@@ -64,7 +95,7 @@ const list = <Item extends z.ZodType>(item: Item) =>
   )
 
 const contractFields = {
-  address: text(/^0x[0-9a-f]{40}$/i, '0x and 40 hex digits').transform((address) => address.toLowerCase()),
+  address: anAddress,
   start_block: wholeNumber(2 ** 32 - 1).optional(),
 }
 
@@ -80,11 +111,31 @@ const projectFile = fields({
         ...contractFields,
         symbol: text(/^.{1,64}$/, 'a symbol of 1 to 64 characters').optional(),
         decimals: wholeNumber(MOST_DECIMALS).optional(),
+        price_feed: anAddress.optional(),
+        whale_amount: positiveNumber.optional(),
       }),
     ),
   ),
-  contracts: list(z.preprocess(shorthand, fields({ name: z.string().optional(), ...contractFields }))),
+  contracts: list(
+    z.preprocess(
+      shorthand,
+      fields({
+        name: z.string().optional(),
+        ...contractFields,
+        role: z.enum(ROLES, expecting(ROLES.join(' or '))).optional(),
+      }),
+    ),
+  ),
   datasets: list(text(/./, 'the name of a dataset')),
+  labels: text(/./, 'the path of a CSV file').optional(),
+  alerts: z.preprocess(
+    (value) => value || {},
+    fields({
+      whale_usd: positiveNumber.default(DEFAULT_PROJECT.alerts.whaleUsd),
+      depeg_percent: positiveNumber.default(DEFAULT_PROJECT.alerts.depegPercent),
+      stale_minutes: positiveNumber.default(DEFAULT_PROJECT.alerts.staleMinutes),
+    }),
+  ),
 })
 
 function parseYaml(file: string, source: string): unknown {
@@ -107,18 +158,24 @@ export function parseProject(source: string, file = 'ethlake.yaml'): Project {
       `${file}${issue?.path.length ? `: ${z.core.toDotPath(issue.path)}` : ''} ${issue?.message}`,
     )
   }
-  const tokens = result.data.tokens?.map(({ start_block, ...token }) => ({
+  const tokens = result.data.tokens?.map(({ start_block, price_feed, whale_amount, ...token }) => ({
     ...(token.address === WBTC.address && WBTC),
     ...token,
     startBlock: start_block,
+    priceFeed: price_feed,
+    whaleAmount: whale_amount,
   }))
+  const { whale_usd, depeg_percent, stale_minutes } = result.data.alerts
   const project = {
     tokens: tokens ?? DEFAULT_PROJECT.tokens,
-    contracts: (result.data.contracts ?? []).map(({ address, start_block }) => ({
+    contracts: (result.data.contracts ?? []).map(({ address, start_block, role }) => ({
       address,
+      role,
       startBlock: start_block,
     })),
     datasets: result.data.datasets ?? [],
+    labels: result.data.labels,
+    alerts: { whaleUsd: whale_usd, depegPercent: depeg_percent, staleMinutes: stale_minutes },
   }
   for (const [address, entries] of groupBy(
     [...project.tokens, ...project.contracts],

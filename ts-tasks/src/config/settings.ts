@@ -22,6 +22,7 @@ export interface Settings {
   lake: LakeLocation
   /** Unset for embedded ClickHouse. */
   clickhouse?: ClickHouseServer
+  alertWebhook?: URL
 }
 
 // No message quotes a value that failed to parse as a URL: nothing shows where its key is.
@@ -89,7 +90,7 @@ const fromEnvironment = <T>(name: string, schema: z.ZodType<T, string>): T | und
 }
 
 const SETTING_LINE =
-  /^\s*(?:\w+\s+)?((?:ETH_)?RPC_URL|S3_PATH|CLICKHOUSE_URL|CLICKHOUSE_CREDS|ETHLAKE_HOME|AWS_\w+)\b/i
+  /^\s*(?:\w+\s+)?((?:ETH_)?RPC_URL|S3_PATH|CLICKHOUSE_URL|CLICKHOUSE_CREDS|ETHLAKE_HOME|ALERT_WEBHOOK_URL|AWS_\w+)\b/i
 
 /** Adds `.env` to the environment, where the AWS SDK looks too. What is already set wins. */
 async function applyDotEnv(): Promise<void> {
@@ -142,5 +143,6 @@ export async function loadSettings(flags: { rpc?: string; outputDir?: string } =
         ? (fromEnvironment('S3_PATH', lakeLocation) ?? localSettings(home).lake)
         : check('--output-dir', lakeLocation, flags.outputDir),
     clickhouse: clickhouseServer(),
+    alertWebhook: fromEnvironment('ALERT_WEBHOOK_URL', httpUrl),
   }
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { type Abi, encodeFunctionData } from 'viem'
-import { WBTC } from '../config/wbtc.js'
+import { WBTC } from '../config/mainnet.js'
 import { toQuantity } from '../datasets/replies.js'
 import { packagePath } from '../support/paths.js'
 import { type Anvil, startAnvil } from './anvil.js'

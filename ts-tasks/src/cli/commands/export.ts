@@ -1,0 +1,3 @@
+export async function exportCommand(_flags: object): Promise<void> {
+  throw new Error('Not built yet')
+}
