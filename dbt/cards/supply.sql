@@ -1,0 +1,7 @@
+select
+    supply as last_supply,
+    token as unit
+from analytics.daily_supply
+where token = chosen_token and day between window_start and window_end
+order by day desc
+limit 1

@@ -1,0 +1,7 @@
+select
+    day,
+    toFloat64(supply) as day_supply,
+    if(is_partial_day, 'Partial day', '') as note
+from analytics.daily_supply
+where token = chosen_token and day between window_start and window_end
+order by day

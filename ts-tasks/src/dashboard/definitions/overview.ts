@@ -1,0 +1,130 @@
+import {
+  BY_TOKEN_AND_DATES,
+  column,
+  type Dashboard,
+  headlineSize,
+  namedAddress,
+  plotSize,
+  tableSize,
+} from './card.js'
+import {
+  AMOUNT,
+  AMOUNT_USD,
+  DAY,
+  dexVolume,
+  holders,
+  NO_TRANSFERS,
+  PERIOD,
+  TIME,
+  TRANSACTION,
+  windowNotes,
+} from './shared.js'
+
+const filters = BY_TOKEN_AND_DATES
+const NO_PRICE = 'No price feed covers this token in this window.'
+const NO_SUPPLY = 'The supply is unknown in this window.'
+
+export const overview: Dashboard = {
+  id: 'overview',
+  title: 'Overview',
+  description: 'Price, supply and activity at a glance.',
+  cards: [
+    windowNotes,
+    {
+      id: 'price',
+      title: 'Price',
+      description:
+        "The Chainlink price at the window's end. WBTC's is WBTC/BTC times BTC/USD, so a depeg shows.",
+      chart: { type: 'number', value: column('last_price_usd', 'Price', 'usd') },
+      size: headlineSize(4),
+      filters,
+      empty: NO_PRICE,
+    },
+    {
+      id: 'supply',
+      title: 'Supply',
+      description: "The total supply on this chain at the window's end.",
+      chart: { type: 'number', value: column('last_supply', 'Supply', 'amount'), unit: 'unit' },
+      size: headlineSize(4),
+      filters,
+      empty: NO_SUPPLY,
+    },
+    {
+      id: 'volume',
+      title: 'Transfer volume',
+      description: 'Tokens moved, without mints and burns. A routed swap counts once for each hop.',
+      chart: { type: 'number', value: column('total_volume', 'Volume', 'amount'), unit: 'unit' },
+      size: headlineSize(4),
+      filters,
+      empty: NO_TRANSFERS,
+    },
+    {
+      id: 'transfers',
+      title: 'Transfers',
+      description: 'Transfers of more than zero, without mints and burns.',
+      chart: { type: 'number', value: column('total_transfers', 'Transfers', 'count') },
+      size: headlineSize(4),
+      filters,
+      empty: NO_TRANSFERS,
+    },
+    { ...dexVolume, size: headlineSize(4) },
+    { ...holders, size: headlineSize(4) },
+    {
+      id: 'price_over_time',
+      title: 'Price in dollars',
+      description:
+        "The Chainlink price at each day's end. In a window of up to 7 days, at each hour's last transfer.",
+      chart: { type: 'line', x: PERIOD, y: [column('close_usd', 'Price', 'usd')] },
+      size: plotSize(),
+      filters,
+      empty: NO_PRICE,
+    },
+    {
+      id: 'volume_over_time',
+      title: 'Tokens moved',
+      description: 'Transfer volume by day, without mints and burns. By hour in a window of up to 7 days.',
+      chart: { type: 'bar', x: PERIOD, y: [column('moved', 'Volume', 'amount')] },
+      size: plotSize(),
+      filters,
+      empty: NO_TRANSFERS,
+    },
+    {
+      id: 'active_addresses',
+      title: 'Active addresses',
+      description: 'Addresses that sent or received more than zero, each day.',
+      chart: { type: 'bar', x: DAY, y: [column('active_addresses', 'Addresses', 'count')] },
+      size: plotSize(),
+      filters,
+      empty: NO_TRANSFERS,
+    },
+    {
+      id: 'supply_over_time',
+      title: 'Supply by day',
+      description: "The total supply on this chain at each day's end.",
+      chart: { type: 'line', x: DAY, y: [column('day_supply', 'Supply', 'amount')] },
+      size: plotSize(),
+      filters,
+      empty: NO_SUPPLY,
+    },
+    {
+      id: 'largest_transfers',
+      title: 'Largest transfers',
+      description: "The ten largest transfers in the window's last 7 days, without mints and burns.",
+      chart: {
+        type: 'table',
+        columns: [
+          TIME,
+          namedAddress('from', 'From'),
+          namedAddress('to', 'To'),
+          AMOUNT,
+          AMOUNT_USD,
+          TRANSACTION,
+        ],
+      },
+      size: tableSize(),
+      filters,
+      mostDays: 7,
+      empty: NO_TRANSFERS,
+    },
+  ],
+}
