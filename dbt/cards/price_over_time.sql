@@ -1,7 +1,19 @@
 select
-    toDateTime(day, 'UTC') as period,
-    price_usd as close_usd,
-    if(is_partial_day, 'Partial day', '') as note
+    toStartOfHour(block_timestamp) as period,
+    argMax(price_usd, block_number) as close_usd,
+    'hour' as per,
+    hour_note(period) as note
+from analytics.token_transfers
+where is_hourly and token = chosen_token and block_number between window_first_block and window_last_block
+group by period
+order by period
+union all
+select
+    period_of(day) as period,
+    argMax(price_usd, day) as close_usd,
+    day_step as per,
+    period_note(period, max(is_partial_day)) as note
 from analytics.daily_supply
-where token = chosen_token and day between window_start and window_end
-order by day
+where not is_hourly and token = chosen_token and day between window_start and window_end
+group by period
+order by period

@@ -1,7 +1,9 @@
 select
-    day,
-    toFloat64(supply) as day_supply,
-    if(is_partial_day, 'Partial day', '') as note
+    period_of(day) as period,
+    argMax(toFloat64(supply), day) as closing_supply,
+    day_step as per,
+    period_note(period, max(is_partial_day)) as note
 from analytics.daily_supply
 where token = chosen_token and day between window_start and window_end
-order by day
+group by period
+order by period

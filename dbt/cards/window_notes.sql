@@ -1,11 +1,27 @@
+with days as (
+    select
+        count() as loaded_days,
+        arraySort(groupArrayIf(day, is_partial_day)) as partial_days
+    from analytics.daily_activity
+    where token = chosen_token and day between window_start and window_end
+)
+
 select
-    arrayJoin(arrayFilter(text -> text != '', [
-        concat(
-            chosen_token, ' from ', min(day), ' to ', max(day), ' (UTC), blocks ',
-            window_first_block, ' to ', window_last_block, '.'
-        ),
-        if(partial_days > 0, concat('Days that are only partly loaded: ', partial_days, '.'), '')
-    ])) as remark
-from analytics.daily_activity
-where token = chosen_token and day between window_start and window_end
-having count() > 0
+    arrayJoin(arrayFilter(remark_text -> remark_text != '', if(
+        loaded_days = 0,
+        array(concat('Nothing is loaded for ', chosen_token, ' from ', window_start, ' to ', window_end, '.')),
+        array(
+            concat(
+                chosen_token, ' from ', loaded.3, ' to ', loaded.4, ' (UTC), blocks ',
+                window_first_block, ' to ', window_last_block, '.'
+            ),
+            multiIf(
+                empty(partial_days), '',
+                length(partial_days) > 4, concat(length(partial_days), ' days are only partly loaded.'),
+                concat('Only partly loaded: ', arrayStringConcat(partial_days, ', '), '.')
+            ),
+            if(missing_transfer_blocks > 0, concat(missing_transfer_blocks, ' blocks in between are missing.'), ''),
+            receipts_note
+        )
+    ))) as remark
+from days

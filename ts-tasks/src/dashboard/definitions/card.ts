@@ -17,6 +17,8 @@ export type Format =
   | 'price'
   /** From 0 to 1. */
   | 'share'
+  /** A share that may be negative, shown with its sign. */
+  | 'change'
   | 'bps'
   | 'seconds'
   /** Seconds before the query ran. The page keeps counting. */
@@ -54,9 +56,14 @@ export interface Headline {
   type: 'number'
   value: Column
   unit?: string
+  /** A second figure, in small type. */
+  detail?: Column
 }
 
-/** A `row` chart has its bars lying down. Bars are stacked. */
+/**
+ * A `row` chart has its bars lying down. Bars are stacked.
+ * Over time, the SQL adds a column `per` with the step: hour, day, week or month.
+ */
 export interface Plot {
   type: 'line' | 'bar' | 'row'
   x: Column
@@ -71,7 +78,10 @@ export interface Table {
   columns: Column[]
 }
 
-/** Any card's SQL may add a column `note`, with what qualifies that row: "Partial day", say. */
+/**
+ * Any card's SQL may add a column `note`, with what qualifies that row: "Partial day", say.
+ * A plot's column `caveat`, and a table's row that holds nothing but a note, speak for the whole card.
+ */
 export type Chart = Headline | Plot | Table
 
 export interface Card {

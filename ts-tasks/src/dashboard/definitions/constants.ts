@@ -2,8 +2,6 @@
 
 export const DEFAULT_DAYS = 30
 
-const inWindow = 'token = chosen_token and day between window_start and window_end'
-
 const missingBlocks = (subject: string) => `(
         select sum(least(last_block, window_last_block) - greatest(first_block, window_first_block) + 1)
         from analytics.pipeline_coverage
@@ -24,13 +22,26 @@ const constants = (mostDays?: number): Record<string, string> => ({
     mostDays ? ')' : '',
   ].join(''),
   loaded: `(
-        select (min(first_block), max(last_block), max(day) - min(day) + 1, countIf(is_partial_day))
-        from analytics.daily_activity where ${inWindow}
+        select (min(first_block), max(last_block), min(day), max(day))
+        from analytics.daily_activity
+        where day between window_start and window_end and token = chosen_token
     )`,
   window_first_block: 'loaded.1',
   window_last_block: 'loaded.2',
-  window_days: 'loaded.3',
-  partial_days: 'loaded.4',
+  is_hourly: 'loaded.4 - loaded.3 < 7',
+  // Metabase drops rows after the 2,000th without a word, so long windows take longer steps.
+  day_step: "multiIf(loaded.4 - loaded.3 > 730, 'month', loaded.4 - loaded.3 > 120, 'week', 'day')",
+  period_of: `(d -> toDateTime(
+        multiIf(day_step = 'month', toStartOfMonth(d), day_step = 'week', toMonday(d), d), 'UTC'
+    ))`,
+  period_note: `((p, is_cut) -> if(
+        is_cut or p = period_of(loaded.3 - 1) or p = period_of(loaded.4 + 1), concat('Partial ', day_step), ''
+    ))`,
+  hour_note: `(h -> if(
+        has((select array(toStartOfHour(first_block_time), toStartOfHour(last_block_time)) from analytics.pipeline_health), h),
+        'Partial hour', ''
+    ))`,
+  missing_transfer_blocks: missingBlocks('transfers'),
   trades_note: `multiIf(
         (select count() from analytics.pipeline_coverage where subject = 'trades' and token = chosen_token and is_covered) = 0,
         'DEX data was skipped. Use "ethlake run" without "--only token" to fetch it.',
@@ -45,6 +56,7 @@ const constants = (mostDays?: number): Record<string, string> => ({
         ''
     )`,
   names: '(select mapFromArrays(groupArray(address), groupArray(name)) from analytics.address_labels)',
+  pool_names: '(select mapFromArrays(groupArray(pool), groupArray(name)) from analytics.dex_pools)',
 })
 
 /** The `with` items that a query needs, directly or through each other. */

@@ -1,24 +1,5 @@
-import {
-  BY_TOKEN_AND_DATES,
-  column,
-  type Dashboard,
-  headlineSize,
-  namedAddress,
-  plotSize,
-  tableSize,
-} from './card.js'
-import {
-  AMOUNT,
-  AMOUNT_USD,
-  DAY,
-  dexVolume,
-  holders,
-  NO_TRANSFERS,
-  PERIOD,
-  TIME,
-  TRANSACTION,
-  windowNotes,
-} from './shared.js'
+import { BY_TOKEN_AND_DATES, column, type Dashboard, headlineSize, plotSize, tableSize } from './card.js'
+import { dexVolume, holders, NO_TRANSFERS, PERIOD, TRANSFER_TABLE, windowNotes } from './shared.js'
 
 const filters = BY_TOKEN_AND_DATES
 const NO_PRICE = 'No price feed covers this token in this window.'
@@ -35,7 +16,11 @@ export const overview: Dashboard = {
       title: 'Price',
       description:
         "The Chainlink price at the window's end. WBTC's is WBTC/BTC times BTC/USD, so a depeg shows.",
-      chart: { type: 'number', value: column('last_price_usd', 'Price', 'usd') },
+      chart: {
+        type: 'number',
+        value: column('last_price_usd', 'Price', 'usd'),
+        detail: column('change', "since the first day's close", 'change'),
+      },
       size: headlineSize(4),
       filters,
       empty: NO_PRICE,
@@ -44,7 +29,12 @@ export const overview: Dashboard = {
       id: 'supply',
       title: 'Supply',
       description: "The total supply on this chain at the window's end.",
-      chart: { type: 'number', value: column('last_supply', 'Supply', 'amount'), unit: 'unit' },
+      chart: {
+        type: 'number',
+        value: column('last_supply', 'Supply', 'amount'),
+        unit: 'unit',
+        detail: column('supply_usd', 'in all', 'usd'),
+      },
       size: headlineSize(4),
       filters,
       empty: NO_SUPPLY,
@@ -53,7 +43,12 @@ export const overview: Dashboard = {
       id: 'volume',
       title: 'Transfer volume',
       description: 'Tokens moved, without mints and burns. A routed swap counts once for each hop.',
-      chart: { type: 'number', value: column('total_volume', 'Volume', 'amount'), unit: 'unit' },
+      chart: {
+        type: 'number',
+        value: column('total_volume', 'Volume', 'amount'),
+        unit: 'unit',
+        detail: column('total_usd', 'in all', 'usd'),
+      },
       size: headlineSize(4),
       filters,
       empty: NO_TRANSFERS,
@@ -73,7 +68,7 @@ export const overview: Dashboard = {
       id: 'price_over_time',
       title: 'Price in dollars',
       description:
-        "The Chainlink price at each day's end. In a window of up to 7 days, at each hour's last transfer.",
+        "The Chainlink price at each period's end. By hour, it is the price at that hour's last transfer.",
       chart: { type: 'line', x: PERIOD, y: [column('close_usd', 'Price', 'usd')] },
       size: plotSize(),
       filters,
@@ -82,7 +77,7 @@ export const overview: Dashboard = {
     {
       id: 'volume_over_time',
       title: 'Tokens moved',
-      description: 'Transfer volume by day, without mints and burns. By hour in a window of up to 7 days.',
+      description: 'Transfer volume in tokens, without mints and burns.',
       chart: { type: 'bar', x: PERIOD, y: [column('moved', 'Volume', 'amount')] },
       size: plotSize(),
       filters,
@@ -91,17 +86,18 @@ export const overview: Dashboard = {
     {
       id: 'active_addresses',
       title: 'Active addresses',
-      description: 'Addresses that sent or received more than zero, each day.',
-      chart: { type: 'bar', x: DAY, y: [column('active_addresses', 'Addresses', 'count')] },
+      description:
+        'Addresses that sent or received more than zero in a day. By week or month, the average day.',
+      chart: { type: 'bar', x: PERIOD, y: [column('addresses', 'Addresses', 'count')] },
       size: plotSize(),
       filters,
       empty: NO_TRANSFERS,
     },
     {
       id: 'supply_over_time',
-      title: 'Supply by day',
-      description: "The total supply on this chain at each day's end.",
-      chart: { type: 'line', x: DAY, y: [column('day_supply', 'Supply', 'amount')] },
+      title: 'Supply over time',
+      description: "The total supply on this chain at each period's end.",
+      chart: { type: 'line', x: PERIOD, y: [column('closing_supply', 'Supply', 'amount')] },
       size: plotSize(),
       filters,
       empty: NO_SUPPLY,
@@ -110,17 +106,7 @@ export const overview: Dashboard = {
       id: 'largest_transfers',
       title: 'Largest transfers',
       description: "The ten largest transfers in the window's last 7 days, without mints and burns.",
-      chart: {
-        type: 'table',
-        columns: [
-          TIME,
-          namedAddress('from', 'From'),
-          namedAddress('to', 'To'),
-          AMOUNT,
-          AMOUNT_USD,
-          TRANSACTION,
-        ],
-      },
+      chart: TRANSFER_TABLE,
       size: tableSize(),
       filters,
       mostDays: 7,

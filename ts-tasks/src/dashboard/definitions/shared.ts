@@ -1,13 +1,27 @@
 /** What several dashboards have in common. */
-import { BY_TOKEN, BY_TOKEN_AND_DATES, type Card, column, GRID_WIDTH, headlineSize } from './card.js'
+import {
+  BY_TOKEN,
+  BY_TOKEN_AND_DATES,
+  type Card,
+  column,
+  GRID_WIDTH,
+  headlineSize,
+  namedAddress,
+  type Table,
+} from './card.js'
 
-export const DAY = column('day', 'Day', 'time')
-/** An hour in a short window, and a day in a long one. */
 export const PERIOD = column('period', 'Time', 'time')
 export const TIME = column('block_timestamp', 'Time (UTC)', 'time')
 export const TRANSACTION = column('transaction_hash', 'Transaction', 'transaction')
 export const AMOUNT = column('amount', 'Amount', 'amount')
 export const AMOUNT_USD = column('amount_usd', 'Value', 'usd')
+
+export const NOTE = column('note', 'Note')
+
+export const TRANSFER_TABLE: Table = {
+  type: 'table',
+  columns: [TIME, namedAddress('from', 'From'), namedAddress('to', 'To'), AMOUNT, AMOUNT_USD, TRANSACTION],
+}
 
 export const NO_TRANSFERS = 'No transfers are loaded for this window.'
 
@@ -36,7 +50,11 @@ export const dexVolume: Card = {
   id: 'dex_volume',
   title: 'DEX volume',
   description: 'Swaps on Uniswap V2, V3, V4 and SushiSwap, in dollars. Other venues are not seen.',
-  chart: { type: 'number', value: column('dex_volume_usd', 'Volume', 'usd') },
+  chart: {
+    type: 'number',
+    value: column('dex_volume_usd', 'Volume', 'usd'),
+    detail: column('swaps', 'swaps', 'count'),
+  },
   size: headlineSize(),
   filters: BY_TOKEN_AND_DATES,
   needs: 'trades',

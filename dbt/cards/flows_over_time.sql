@@ -1,0 +1,10 @@
+select
+    period_of(day) as period,
+    category,
+    sum(toFloat64(net_flow)) as net_inflow,
+    day_step as per,
+    period_note(period, max(is_partial_day)) as note
+from analytics.entity_flows
+where token = chosen_token and day between window_start and window_end
+group by period, category
+order by period, category

@@ -1,0 +1,2 @@
+select missing_blocks
+from analytics.pipeline_health

@@ -1,0 +1,4 @@
+select
+    last_block,
+    last_block_time
+from analytics.pipeline_health

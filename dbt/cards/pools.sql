@@ -1,0 +1,12 @@
+select
+    pool as pool_address,
+    pool_names[pool] as pool_name,
+    sum(trades) as swaps,
+    sum(toFloat64(volume)) as traded,
+    sum(volume_usd) as traded_usd,
+    sum(disagreements) as flagged
+from analytics.dex_daily
+where token = chosen_token and day between window_start and window_end
+group by pool
+order by traded desc, pool asc
+limit 25

@@ -1,0 +1,10 @@
+select
+    period_of(day) as period,
+    sum(toFloat64(minted)) as total_minted,
+    -sum(toFloat64(burned)) as total_burned,
+    day_step as per,
+    period_note(period, max(is_partial_day)) as note
+from analytics.daily_supply
+where token = chosen_token and day between window_start and window_end
+group by period
+order by period
