@@ -1,58 +1,64 @@
-import { readFile } from 'node:fs/promises'
-import { type Abi, encodeFunctionData } from 'viem'
-import { WBTC } from '../config/mainnet.js'
-import { toQuantity } from '../datasets/replies.js'
-import { packagePath } from '../support/paths.js'
+import { type Address, concatHex, type Hex, numberToHex } from 'viem'
 import { type Anvil, startAnvil } from './anvil.js'
-import { ACCOUNTS, type Account, SECONDS_PER_BLOCK, START_TIME, scenario } from './scenario.js'
+import { ACCOUNTS } from './cast.js'
+import { LAST_BLOCK, SECONDS_PER_BLOCK, START_TIME } from './clock.js'
+import { type PoolIds, scenario } from './scenario.js'
+import type { Stage } from './stage.js'
+
+export interface DemoChain extends Anvil {
+  pools: PoolIds
+}
 
 /** With one slot to an epoch, a block is final once two more follow it. */
 const BLOCKS_TO_FINALITY = 2
+const HEAD = LAST_BLOCK + BLOCKS_TO_FINALITY
+
+const ANVIL_FLAGS = [
+  `--accounts ${ACCOUNTS} --balance 1000000 --timestamp ${START_TIME} --hardfork prague --gas-limit 200000000`,
+  '--no-mining --order fifo --slots-in-an-epoch 1',
+  // Keeps every block's state in memory. By default anvil writes old ones to the user's home folder, which is slow.
+  `--prune-history ${HEAD + 1000}`,
+].flatMap((flags) => flags.split(' '))
+
 /** Stated in full, so that nothing depends on anvil's estimates. */
 const FEES = {
-  gas: toQuantity(200_000),
-  maxFeePerGas: toQuantity(2e9),
-  maxPriorityFeePerGas: toQuantity(1e8),
+  gas: numberToHex(8e6),
+  maxFeePerGas: numberToHex(3e9),
+  maxPriorityFeePerGas: numberToHex(1e9),
 }
 
-async function play(anvil: Anvil): Promise<void> {
-  const token: { abi: Abi; code: string } = JSON.parse(
-    await readFile(packagePath('dist/DemoToken.json'), 'utf8'),
-  )
-  const addresses = await anvil.call<string[]>('eth_accounts')
-  await anvil.call('anvil_setCode', WBTC.address, token.code)
-  await anvil.call('anvil_setBlockTimestampInterval', SECONDS_PER_BLOCK)
-
-  const nonces = new Map<Account, number>()
-  for (const calls of scenario()) {
-    for (const { from, name, args } of calls) {
-      const nonce = nonces.get(from) ?? 0
-      nonces.set(from, nonce + 1)
-      const values = args.map((arg) => (typeof arg === 'number' ? addresses[arg] : arg))
-      const data = encodeFunctionData({ abi: token.abi, functionName: name, args: values })
-      await anvil.call('eth_sendTransaction', {
-        from: addresses[from],
-        to: WBTC.address,
-        data,
-        nonce: toQuantity(nonce),
-        ...FEES,
-      })
-    }
-    await anvil.call('evm_mine')
+/** Each constructor runs at its contract's address, since immutables such as the PoolManager's may depend on it. */
+async function placeContracts(anvil: Anvil, { placements }: Stage): Promise<void> {
+  for (const [to, { creation, suffix }] of placements) {
+    const code = await anvil.call<Hex>('eth_call', { to }, 'latest', { [to]: { code: creation } })
+    await anvil.call('anvil_setCode', to, concatHex([code, suffix]))
   }
-  await anvil.call('anvil_mine', toQuantity(BLOCKS_TO_FINALITY))
+}
+
+async function mine(anvil: Anvil, { blocks }: Stage): Promise<void> {
+  await anvil.call('anvil_setBlockTimestampInterval', SECONDS_PER_BLOCK)
+  const nonces = new Map<Address, number>()
+  const numbers = [...blocks.keys(), HEAD + 1]
+  for (const [index, [number, transactions]] of [...blocks].entries()) {
+    for (const { value, ...transaction } of transactions) {
+      const nonce = nonces.get(transaction.from) ?? 0
+      nonces.set(transaction.from, nonce + 1)
+      await anvil.call('eth_sendTransaction', { ...transaction, ...FEES, value: numberToHex(value), nonce: numberToHex(nonce) })
+    }
+    // This block, and the empty ones after it.
+    await anvil.call('anvil_mine', numberToHex((numbers[index + 1] as number) - number))
+  }
 }
 
 /** A local chain on which the scenario has been played and is final. */
-export async function startDemoChain(): Promise<Anvil> {
-  const anvil = await startAnvil(
-    `--accounts ${ACCOUNTS} --timestamp ${START_TIME} --hardfork prague --no-mining --order fifo --slots-in-an-epoch 1`.split(
-      ' ',
-    ),
-  )
+export async function startDemoChain(): Promise<DemoChain> {
+  const anvil = await startAnvil(ANVIL_FLAGS)
   try {
-    await play(anvil)
-    return anvil
+    const accounts = await anvil.call<Address[]>('eth_accounts')
+    const { stage, pools } = scenario(accounts.map((account) => account.toLowerCase() as Address))
+    await placeContracts(anvil, stage)
+    await mine(anvil, stage)
+    return { ...anvil, pools }
   } catch (error) {
     await anvil[Symbol.asyncDispose]()
     throw error
