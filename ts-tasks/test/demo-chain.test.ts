@@ -40,12 +40,14 @@ beforeAll(async () => {
 })
 afterAll(() => chain[Symbol.asyncDispose]())
 
-const read = (address, functionName, args = [], at = {}) => client.readContract({ address, abi, functionName, args, ...at })
+const read = (address, functionName, args = [], at = {}) =>
+  client.readContract({ address, abi, functionName, args, ...at })
 const named = (name) => logs.filter(({ eventName }) => eventName === name)
 const beside = (log) => logs.filter(({ transactionHash }) => transactionHash === log.transactionHash)
 const poolOf = (swap) => swap.args.id ?? swap.address
 const swapsIn = (pool) => named('Swap').filter((swap) => poolOf(swap) === pool)
-const answerAt = async (feed, blockNumber) => Number((await read(FEEDS[feed], 'latestRoundData', [], { blockNumber }))[1]) / 1e8
+const answerAt = async (feed, blockNumber) =>
+  Number((await read(FEEDS[feed], 'latestRoundData', [], { blockNumber }))[1]) / 1e8
 
 test("pools have mainnet's addresses, and all of them trade", async () => {
   expect(chain.pools).toMatchObject({
@@ -76,11 +78,17 @@ test('old blocks keep their state, by number and by hash', async () => {
   for (const blockNumber of [0n, 2n, 500n, 1500n, await client.getBlockNumber()]) {
     const supply = transfers
       .filter((log) => log.blockNumber <= blockNumber)
-      .reduce((sum, { args: { from, to, value } }) => sum + (from === zeroAddress ? value : 0n) - (to === zeroAddress ? value : 0n), 0n)
+      .reduce(
+        (sum, { args: { from, to, value } }) =>
+          sum + (from === zeroAddress ? value : 0n) - (to === zeroAddress ? value : 0n),
+        0n,
+      )
     const { hash, timestamp } = await client.getBlock({ blockNumber })
     expect(Number(timestamp)).toBe(timeOf(Number(blockNumber)))
     expect(await read(WBTC.address, 'totalSupply', [], { blockNumber })).toBe(supply)
-    expect(BigInt(await chain.call('eth_call', { to: WBTC.address, data: '0x18160ddd' }, { blockHash: hash }))).toBe(supply)
+    expect(
+      BigInt(await chain.call('eth_call', { to: WBTC.address, data: '0x18160ddd' }, { blockHash: hash })),
+    ).toBe(supply)
   }
 })
 
@@ -91,14 +99,22 @@ test('mints and burns log as on mainnet, and end in every way', async () => {
 
   async function requests(kind) {
     const length = Number(await read(WBTC_CONTRACTS.wbtc_factory, `get${kind}RequestsLength`))
-    return Promise.all(Array.from({ length }, (_, nonce) => read(WBTC_CONTRACTS.wbtc_factory, `get${kind}Request`, [nonce])))
+    return Promise.all(
+      Array.from({ length }, (_, nonce) => read(WBTC_CONTRACTS.wbtc_factory, `get${kind}Request`, [nonce])),
+    )
   }
   const [mints, burns] = [await requests('Mint'), await requests('Burn')]
-  expect(new Set(mints.map((request) => request[6]))).toEqual(new Set(['approved', 'rejected', 'canceled', 'pending']))
+  expect(new Set(mints.map((request) => request[6]))).toEqual(
+    new Set(['approved', 'rejected', 'canceled', 'pending']),
+  )
   expect(new Set(burns.map((request) => request[6]))).toEqual(new Set(['approved', 'pending']))
   expect(mints.map((request) => request[4])).toEqual(expect.arrayContaining(['', MALFORMED_TXID]))
-  const merchants = (await read(WBTC_CONTRACTS.wbtc_members, 'getMerchants')).map((address) => address.toLowerCase())
-  expect(Object.values(MERCHANTS).filter((merchant) => !merchants.includes(merchant))).toEqual([MERCHANTS.cobo])
+  const merchants = (await read(WBTC_CONTRACTS.wbtc_members, 'getMerchants')).map((address) =>
+    address.toLowerCase(),
+  )
+  expect(Object.values(MERCHANTS).filter((merchant) => !merchants.includes(merchant))).toEqual([
+    MERCHANTS.cobo,
+  ])
 })
 
 test('BTC/USD changes aggregator, and the one out of office is wrong', async () => {
@@ -113,7 +129,11 @@ test('BTC/USD changes aggregator, and the one out of office is wrong', async () 
 
     const { blockNumber, args } = rounds.findLast(isInOffice)
     const [throughProxy, direct] = await client.multicall({
-      contracts: [FEEDS['BTC/USD'], aggregator].map((address) => ({ address, abi, functionName: 'latestRoundData' })),
+      contracts: [FEEDS['BTC/USD'], aggregator].map((address) => ({
+        address,
+        abi,
+        functionName: 'latestRoundData',
+      })),
       multicallAddress: MULTICALL3,
       blockNumber,
     })
@@ -144,7 +164,9 @@ test('arbitrage of every kind makes a profit', () => {
   expect(cycles.filter(({ args }) => args.profit === 0n)).toEqual([])
   const kinds = cycles.flatMap((cycle) => {
     const [first] = beside(cycle)
-    const pools = beside(cycle).filter(({ eventName }) => eventName === 'Swap').map(poolOf)
+    const pools = beside(cycle)
+      .filter(({ eventName }) => eventName === 'Swap')
+      .map(poolOf)
     const isFlash = first.args.from?.toLowerCase() === pools.at(-1)
     return [
       `${pools.length} pools`,
@@ -158,8 +180,12 @@ test('arbitrage of every kind makes a profit', () => {
 test('the odd cases are there', async () => {
   expect(await read(DEMO.junkToken, 'symbol')).toBe(JUNK_SYMBOL)
   expect(swapsIn(chain.pools.v2WbtcWeth).filter(({ args }) => args.in0 > 0 && args.in1 > 0)).toHaveLength(1)
-  expect(swapsIn(chain.pools.lateV4Hooked).filter(({ args }) => args.amount0 === 0n && args.amount1 === 0n)).toHaveLength(1)
-  expect(named('Transfer').filter(({ args }) => args.from === zeroAddress && args.value === 0n)).toHaveLength(2)
+  expect(
+    swapsIn(chain.pools.lateV4Hooked).filter(({ args }) => args.amount0 === 0n && args.amount1 === 0n),
+  ).toHaveLength(1)
+  expect(named('Transfer').filter(({ args }) => args.from === zeroAddress && args.value === 0n)).toHaveLength(
+    2,
+  )
   const [thin] = swapsIn(chain.pools.thinWbtcUsdc).filter(({ args }) => args.in0 > 1e6)
   const paid = (Number(thin.args.out1) / Number(thin.args.in0)) * 100
   expect(paid / (await answerAt('BTC/USD', thin.blockNumber))).toBeLessThan(0.9)

@@ -43,7 +43,12 @@ async function mine(anvil: Anvil, { blocks }: Stage): Promise<void> {
     for (const { value, ...transaction } of transactions) {
       const nonce = nonces.get(transaction.from) ?? 0
       nonces.set(transaction.from, nonce + 1)
-      await anvil.call('eth_sendTransaction', { ...transaction, ...FEES, value: numberToHex(value), nonce: numberToHex(nonce) })
+      await anvil.call('eth_sendTransaction', {
+        ...transaction,
+        ...FEES,
+        value: numberToHex(value),
+        nonce: numberToHex(nonce),
+      })
     }
     // This block, and the empty ones after it.
     await anvil.call('anvil_mine', numberToHex((numbers[index + 1] as number) - number))

@@ -26,5 +26,8 @@ export function scenario(accounts: Address[]): { stage: Stage; pools: PoolIds } 
   trading(stage, tokens, pools)
   arbitrage(stage, tokens, pools)
   stage.perform()
-  return { stage, pools: Object.fromEntries(Object.entries(pools).map(([name, { id }]) => [name, id])) as PoolIds }
+  return {
+    stage,
+    pools: Object.fromEntries(Object.entries(pools).map(([name, { id }]) => [name, id])) as PoolIds,
+  }
 }

@@ -1,4 +1,12 @@
-import { type Address, encodeDeployData, encodeFunctionData, type Hex, prepareEncodeFunctionData } from 'viem'
+import {
+  type Abi,
+  type Address,
+  encodeDeployData,
+  encodeFunctionData,
+  type Hex,
+  type PrepareEncodeFunctionDataReturnType,
+  prepareEncodeFunctionData,
+} from 'viem'
 import { artifact, type ContractName } from './artifacts.js'
 import { castSigners } from './cast.js'
 import { LAST_BLOCK } from './clock.js'
@@ -30,7 +38,7 @@ export class Stage {
   block = 0
   readonly #cues = new Map<number, (() => void)[]>()
   readonly #routines: (() => void)[] = []
-  readonly #functions = new Map<string, ReturnType<typeof prepareEncodeFunctionData>>()
+  readonly #functions = new Map<string, PrepareEncodeFunctionDataReturnType<Abi, string>>()
 
   constructor(private readonly accounts: Address[]) {
     this.signers = castSigners(accounts)
@@ -51,7 +59,8 @@ export class Stage {
       prepareEncodeFunctionData({ abi: artifact(to.name).abi, functionName }),
     )
     const data = encodeFunctionData({ ...prepared, args })
-    if (this.accounts.includes(from)) this.blocks.getOrInsert(this.block, []).push({ from, to: to.address, data, value })
+    if (this.accounts.includes(from))
+      this.blocks.getOrInsert(this.block, []).push({ from, to: to.address, data, value })
     else this.send(this.signers.relayer, this.place(from, 'Wallet'), 'execute', [to.address, data])
   }
 
@@ -75,4 +84,5 @@ export class Stage {
   }
 }
 
-const creationCode = (name: ContractName, args: unknown[]): Hex => encodeDeployData({ ...artifact(name), args })
+const creationCode = (name: ContractName, args: unknown[]): Hex =>
+  encodeDeployData({ ...artifact(name), args })

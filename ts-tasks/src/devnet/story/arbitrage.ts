@@ -23,7 +23,9 @@ function bestTrade(route: Route) {
 }
 
 const twoPoolCycles = (sold: Token, pools: Pool[]): Route[] =>
-  pools.flatMap((first) => pools.filter((pool) => pool !== first).map((last) => ({ sold, pools: [first, last] })))
+  pools.flatMap((first) =>
+    pools.filter((pool) => pool !== first).map((last) => ({ sold, pools: [first, last] })),
+  )
 
 export function arbitrage(stage: Stage, tokens: Tokens, pools: Pools): void {
   const random = seededRandom(5)
@@ -53,7 +55,14 @@ export function arbitrage(stage: Stage, tokens: Tokens, pools: Pools): void {
     })
   }
 
-  const etherPools = [pools.v2WbtcWeth, pools.sushiWbtcWeth, pools.v3WbtcWeth005, pools.v3WbtcWeth030, pools.v4EthWbtc, pools.lateV4Unusual]
+  const etherPools = [
+    pools.v2WbtcWeth,
+    pools.sushiWbtcWeth,
+    pools.v3WbtcWeth005,
+    pools.v3WbtcWeth030,
+    pools.v4EthWbtc,
+    pools.lateV4Unusual,
+  ]
   const dollarPools = [pools.v3WbtcUsdc, pools.v4WbtcUsdc]
   const triangles = dollarPools.flatMap((dollarPool) => {
     const way = [pools.v3WbtcWeth005, dollarPool, pools.v3WethUsdc]

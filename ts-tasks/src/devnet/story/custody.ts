@@ -58,7 +58,10 @@ export function custody(stage: Stage, wbtc: Token, reserveFeed: Feed): void {
   const factory = stage.place(WBTC_CONTRACTS.wbtc_factory, 'WbtcFactory', [controller.address])
 
   function admit(merchant: Address): void {
-    const btcAddress = (side: string) => `3Demo${txidOf(side + merchant).slice(0, 26).replaceAll('0', 'x')}`
+    const btcAddress = (side: string) =>
+      `3Demo${txidOf(side + merchant)
+        .slice(0, 26)
+        .replaceAll('0', 'x')}`
     stage.send(owner, members, 'addMerchant', [merchant])
     stage.send(custodian, factory, 'setCustodianBtcDepositAddress', [merchant, btcAddress('custodian')])
     stage.send(merchant, factory, 'setMerchantBtcDepositAddress', [btcAddress('merchant')])
@@ -92,7 +95,9 @@ export function custody(stage: Stage, wbtc: Token, reserveFeed: Feed): void {
       if (!outcome) reserves += amount
     })
     stage.at(at + wait, () => {
-      stage.send(outcome === 'cancel' ? merchant : custodian, factory, `${outcome ?? 'confirm'}MintRequest`, [nonce])
+      stage.send(outcome === 'cancel' ? merchant : custodian, factory, `${outcome ?? 'confirm'}MintRequest`, [
+        nonce,
+      ])
       if (!outcome) wbtc.credit(merchant, amount)
     })
   }

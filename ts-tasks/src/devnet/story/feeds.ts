@@ -21,9 +21,18 @@ export class Feed {
   ) {
     this.#proxy = stage.place(FEEDS[name], 'FeedProxy')
     this.#aggregator = { address: aggregatorAddress(name, phase), name: 'Aggregator' }
-    stage.at(from, () => stage.send(stage.signers.owner, this.#proxy, 'confirmAggregator', [this.#aggregator.address]))
+    stage.at(from, () =>
+      stage.send(stage.signers.owner, this.#proxy, 'confirmAggregator', [this.#aggregator.address]),
+    )
     // Its rounds are part of its code, which is therefore known only at the end.
-    stage.afterwards(() => stage.place(this.#aggregator.address, 'Aggregator', [this.#proxy.address], concatHex(this.#rounds.toReversed())))
+    stage.afterwards(() =>
+      stage.place(
+        this.#aggregator.address,
+        'Aggregator',
+        [this.#proxy.address],
+        concatHex(this.#rounds.toReversed()),
+      ),
+    )
   }
 
   report(answer: number): void {

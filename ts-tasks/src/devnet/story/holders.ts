@@ -7,12 +7,32 @@ import { seededRandom } from '../random.js'
 import type { Stage } from '../stage.js'
 import type { Token } from './tokens.js'
 
-const { binanceHot, binanceCold, coinbase, kraken, okx, aave, compound, morpho, arbitrumBridge, polygonBridge } = ENTITIES
+const {
+  binanceHot,
+  binanceCold,
+  coinbase,
+  kraken,
+  okx,
+  aave,
+  compound,
+  morpho,
+  arbitrumBridge,
+  polygonBridge,
+} = ENTITIES
 const { wintermute, coinList, falconX, cobo, unnamed } = MERCHANTS
 
 const OPENING_HOLDINGS: [Address, number][] = [
-  [aave, 640], [binanceCold, 310], [morpho, 225], [arbitrumBridge, 190], [compound, 160], [binanceHot, 120],
-  [coinbase, 85], [polygonBridge, 70], [kraken, 55], [okx, 40], [DEMO.dormantHolder, 77.7],
+  [aave, 640],
+  [binanceCold, 310],
+  [morpho, 225],
+  [arbitrumBridge, 190],
+  [compound, 160],
+  [binanceHot, 120],
+  [coinbase, 85],
+  [polygonBridge, 70],
+  [kraken, 55],
+  [okx, 40],
+  [DEMO.dormantHolder, 77.7],
 ]
 
 const LARGE_MOVES: [days: number, from: Address, to: Address, amount: number][] = [
@@ -68,7 +88,9 @@ export function wbtcHolders(stage: Stage, wbtc: Token): void {
     if (!isOpen(stage.block) || !random.timesADay(14)) return
     const from = random.pick(random.chance(0.5) ? venues : holders)
     const knownSavers = savers.slice(0, 3 + Math.floor(stage.block / day(1)))
-    const to = random.pick(random.chance(0.2) ? knownSavers : holders.includes(from) && random.chance(0.8) ? venues : holders)
+    const to = random.pick(
+      random.chance(0.2) ? knownSavers : holders.includes(from) && random.chance(0.8) ? venues : holders,
+    )
     wbtc.transfer(from, to, Math.min(random.size(0.6, 1.4), wbtc.balanceOf(from) * random.between(0.2, 0.4)))
   })
 }

@@ -1,4 +1,13 @@
-import { type Address, encodeAbiParameters, encodePacked, getCreate2Address, type Hex, keccak256, parseAbiParameters, zeroAddress } from 'viem'
+import {
+  type Address,
+  encodeAbiParameters,
+  encodePacked,
+  getCreate2Address,
+  type Hex,
+  keccak256,
+  parseAbiParameters,
+  zeroAddress,
+} from 'viem'
 import { UNISWAP_V4 } from '../../config/mainnet.js'
 import { artifact } from '../artifacts.js'
 import type { Token } from './tokens.js'
@@ -37,7 +46,8 @@ export class Pool {
   readonly #reserves = new Map<Token, number>()
 
   constructor(readonly plan: PoolPlan) {
-    const currency = (token: Token) => (plan.isNative && token.name === 'WrappedEther' ? zeroAddress : token.address)
+    const currency = (token: Token) =>
+      plan.isNative && token.name === 'WrappedEther' ? zeroAddress : token.address
     const [a, b] = plan.tokens
     this.tokens = currency(a) < currency(b) ? [a, b] : [b, a]
     const [currency0, currency1] = [currency(this.tokens[0]), currency(this.tokens[1])]
@@ -46,7 +56,15 @@ export class Pool {
     this.key = { currency0, currency1, fee, tickSpacing, hooks }
     if (plan.version === 4) {
       this.target = UNISWAP_V4.poolManager
-      this.id = keccak256(encodeAbiParameters(parseAbiParameters('address, address, uint24, int24, address'), [currency0, currency1, fee, tickSpacing, hooks]))
+      this.id = keccak256(
+        encodeAbiParameters(parseAbiParameters('address, address, uint24, int24, address'), [
+          currency0,
+          currency1,
+          fee,
+          tickSpacing,
+          hooks,
+        ]),
+      )
       return
     }
     const salt =
@@ -54,7 +72,11 @@ export class Pool {
         ? encodePacked(['address', 'address'], [currency0, currency1])
         : encodeAbiParameters(parseAbiParameters('address, address, uint24'), [currency0, currency1, fee])
     const { bytecode } = artifact(plan.version === 2 ? 'UniswapV2Pair' : 'UniswapV3Pool')
-    this.target = getCreate2Address({ from: plan.factory, salt: keccak256(salt), bytecode }).toLowerCase() as Address
+    this.target = getCreate2Address({
+      from: plan.factory,
+      salt: keccak256(salt),
+      bytecode,
+    }).toLowerCase() as Address
     this.id = this.target
   }
 
@@ -91,7 +113,8 @@ export class Pool {
     const amounts = this.tokens.map((token) => token.raw(this.reserve(token))) as [bigint, bigint]
     const [raw0, raw1] = [Number(amounts[0]), Number(amounts[1])]
     const { tickSpacing } = this.plan
-    const tickAt = (price: number) => Math.round(Math.log(price) / Math.log(1.0001) / tickSpacing) * tickSpacing
+    const tickAt = (price: number) =>
+      Math.round(Math.log(price) / Math.log(1.0001) / tickSpacing) * tickSpacing
     return {
       amounts,
       sqrtPriceX96: BigInt(Math.round(Math.sqrt(raw1 / raw0) * 2 ** 96)),

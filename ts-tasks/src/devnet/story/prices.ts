@@ -28,7 +28,9 @@ export function prices(stage: Stage, { wbtc, weth, second }: Tokens): void {
     second.usd *= 1 + 1.2 * market + 0.003 * random.normal()
     etherFeed.report(weth.usd)
     const isRotated = stage.block >= ROTATION_BLOCK
-    const [inOffice, outOfOffice] = isRotated ? [newBitcoinFeed, oldBitcoinFeed] : [oldBitcoinFeed, newBitcoinFeed]
+    const [inOffice, outOfOffice] = isRotated
+      ? [newBitcoinFeed, oldBitcoinFeed]
+      : [oldBitcoinFeed, newBitcoinFeed]
     inOffice.report(bitcoin)
     if (Math.abs(stage.block - ROTATION_BLOCK) < NONSENSE.within && random.chance(0.3))
       outOfOffice.report(isRotated ? NONSENSE.late : NONSENSE.early)

@@ -49,7 +49,12 @@ export class Token implements Contract {
 export type Tokens = ReturnType<typeof placeTokens>
 
 export function placeTokens(stage: Stage) {
-  function special({ address, decimals }: { address: Address; decimals: number }, name: ContractName, args: unknown[], usd: number) {
+  function special(
+    { address, decimals }: { address: Address; decimals: number },
+    name: ContractName,
+    args: unknown[],
+    usd: number,
+  ) {
     stage.place(address, name, args)
     return new Token(stage, address, name, decimals, usd)
   }

@@ -40,8 +40,20 @@ export function trading(stage: Stage, tokens: Tokens, pools: Pools): void {
   }
 
   stage.at(OPENING.holdings, () => {
-    endow(marketMaker, [[wbtc, 125e6], [weth, 180e6], [usdc, 120e6], [usdt, 20e6], [second, 15e6], [junk, 10e3]])
-    for (const trader of traders) endow(trader, [[wbtc, 3e6], [weth, 3e6], [usdc, 3e6]])
+    endow(marketMaker, [
+      [wbtc, 125e6],
+      [weth, 180e6],
+      [usdc, 120e6],
+      [usdt, 20e6],
+      [second, 15e6],
+      [junk, 10e3],
+    ])
+    for (const trader of traders)
+      endow(trader, [
+        [wbtc, 3e6],
+        [weth, 3e6],
+        [usdc, 3e6],
+      ])
     usdc.mint(DEMO.hook, 10_000)
   })
 
@@ -52,7 +64,7 @@ export function trading(stage: Stage, tokens: Tokens, pools: Pools): void {
     sell(days, pools.junkWbtc, wbtc, 150)
     sell(days + 0.3, pools.lookAlike, weth, 9000)
   }
-  sell(19.5, pools.thinWbtcUsdc, wbtc, 3000)
+  sell(19.5, pools.thinWbtcUsdc, wbtc, 4000)
   sell(19.9, pools.lateV4Hooked, wbtc, 50)
   sell(20.1, pools.lateV4Hooked, usdc, 4000)
   // A V2 pair counts whatever it was sent as input, so the next swap has two.
@@ -67,9 +79,21 @@ export function trading(stage: Stage, tokens: Tokens, pools: Pools): void {
   sell(21.3, pools.v3WbtcUsdc, usdc, 450_000)
 
   const direct = [
-    pools.v3WbtcWeth005, pools.v3WbtcWeth005, pools.v3WbtcWeth005, pools.v3WbtcWeth030, pools.v2WbtcWeth,
-    pools.sushiWbtcWeth, pools.v3WbtcUsdc, pools.v4EthWbtc, pools.v4WbtcUsdc, pools.v4WbtcUsdc,
-    pools.v2SecondWeth, pools.v3SecondWeth, pools.v2SecondWbtc, pools.lateV3WbtcUsdt, pools.lateV4Unusual,
+    pools.v3WbtcWeth005,
+    pools.v3WbtcWeth005,
+    pools.v3WbtcWeth005,
+    pools.v3WbtcWeth030,
+    pools.v2WbtcWeth,
+    pools.sushiWbtcWeth,
+    pools.v3WbtcUsdc,
+    pools.v4EthWbtc,
+    pools.v4WbtcUsdc,
+    pools.v4WbtcUsdc,
+    pools.v2SecondWeth,
+    pools.v3SecondWeth,
+    pools.v2SecondWbtc,
+    pools.lateV3WbtcUsdt,
+    pools.lateV4Unusual,
   ]
   const routes: Route[] = [
     ...direct.flatMap((pool) => pool.tokens.map((sold) => ({ sold, pools: [pool] }))),
@@ -81,13 +105,17 @@ export function trading(stage: Stage, tokens: Tokens, pools: Pools): void {
 
   function tradeAtRandom(): void {
     const trader = random.pick(traders)
-    const route = random.pick(routes.filter(({ sold, pools }) => [wbtc, weth, usdc].includes(sold) && pools.every((pool) => pool.isOpen)))
+    const route = random.pick(
+      routes.filter(
+        ({ sold, pools }) => [wbtc, weth, usdc].includes(sold) && pools.every((pool) => pool.isOpen),
+      ),
+    )
     const depth = Math.min(...hops(route).map(([pool, sold]) => pool.reserve(sold) * sold.usd))
     const usd = depth * Math.min(random.size(0.0006, 1.2), 0.006)
     trade(trader, route, Math.min(usd / route.sold.usd, route.sold.balanceOf(trader) / 3))
   }
 
-  const followed = Object.values(pools).filter((pool) => pool.plan.usd >= 1e6)
+  const followed = Object.values(pools).filter((pool) => pool !== pools.junkWbtc && pool !== pools.lookAlike)
 
   function follow(pool: Pool): void {
     for (const sold of pool.tokens) {

@@ -24,7 +24,16 @@ function planPools({ wbtc, weth, usdc, usdt, second, junk }: Tokens) {
   const v3 = (a: Token, b: Token, usd: number, fee: 500 | 3000) =>
     new Pool({ version: 3, factory: FACTORIES.uniswap_v3, tokens: [a, b], fee, tickSpacing: fee / 50, usd })
   const v4 = (a: Token, b: Token, usd: number, fee: number, more: Partial<PoolPlan> = {}) =>
-    new Pool({ version: 4, factory: UNISWAP_V4.poolManager, tokens: [a, b], fee, tickSpacing: fee / 50, usd, isNative: true, ...more })
+    new Pool({
+      version: 4,
+      factory: UNISWAP_V4.poolManager,
+      tokens: [a, b],
+      fee,
+      tickSpacing: fee / 50,
+      usd,
+      isNative: true,
+      ...more,
+    })
   return {
     v2WbtcWeth: v2(wbtc, weth, 24e6),
     sushiWbtcWeth: v2(wbtc, weth, 12e6, FACTORIES.sushiswap_v2),
@@ -53,7 +62,8 @@ export function venues(stage: Stage, tokens: Tokens): Pools {
   const manager = stage.place(UNISWAP_V4.poolManager, 'PoolManager', [owner])
   stage.place(ROUTER.address, ROUTER.name, [tokens.weth.address])
   stage.place(DEMO.hook, 'Hook', [FEEDS['BTC/USD'], HOOK_FEE])
-  for (const fork of [FACTORIES.sushiswap_v2, DEMO.lookAlikeFactory]) stage.place(fork, 'UniswapV2Factory', [owner])
+  for (const fork of [FACTORIES.sushiswap_v2, DEMO.lookAlikeFactory])
+    stage.place(fork, 'UniswapV2Factory', [owner])
   stage.at(OPENING.contracts, () => {
     stage.deploy(DEPLOYERS.v2, 'UniswapV2Factory', [owner])
     stage.deploy(DEPLOYERS.v3, 'UniswapV3Factory')
@@ -65,12 +75,19 @@ export function venues(stage: Stage, tokens: Tokens): Pools {
     const { amounts, sqrtPriceX96, ticks, liquidity } = pool.fill()
     for (const token of pool.tokens) token.credit(marketMaker, -pool.plan.usd / 2 / token.usd)
     if (version === 2) {
-      stage.send(marketMaker, { address: factory, name: 'UniswapV2Factory' }, 'createPair', [currency0, currency1])
+      stage.send(marketMaker, { address: factory, name: 'UniswapV2Factory' }, 'createPair', [
+        currency0,
+        currency1,
+      ])
       stage.send(marketMaker, ROUTER, 'addReserves', [pool.argument, ...amounts])
       return
     }
     if (version === 3) {
-      stage.send(marketMaker, { address: factory, name: 'UniswapV3Factory' }, 'createPool', [currency0, currency1, fee])
+      stage.send(marketMaker, { address: factory, name: 'UniswapV3Factory' }, 'createPool', [
+        currency0,
+        currency1,
+        fee,
+      ])
       stage.send(marketMaker, { address: pool.target, name: 'UniswapV3Pool' }, 'initialize', [sqrtPriceX96])
     } else stage.send(marketMaker, manager, 'initialize', [pool.key, sqrtPriceX96])
     stage.send(marketMaker, ROUTER, 'addPosition', [pool.argument, ...ticks, liquidity])
