@@ -21,7 +21,7 @@ const input = {
     files.map((file) => [file, { content: readFileSync(`${SOURCES}/${file}`, 'utf8') }]),
   ),
   settings: {
-    evmVersion: 'prague',
+    evmVersion: 'cancun',
     // Otherwise a changed comment would change the code, and with it every block hash.
     metadata: { appendCBOR: false },
     optimizer: { enabled: true },

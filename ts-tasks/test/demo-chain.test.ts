@@ -1,6 +1,14 @@
 import { createPublicClient, erc20Abi, http, parseAbi, parseEventLogs, zeroAddress } from 'viem'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { FACTORIES, FEEDS, MULTICALL3, QUOTES, WBTC, WBTC_CONTRACTS } from '../src/config/mainnet.js'
+import {
+  FACTORIES,
+  FEEDS,
+  MULTICALL3,
+  QUOTES,
+  UNISWAP_V4,
+  WBTC,
+  WBTC_CONTRACTS,
+} from '../src/config/mainnet.js'
 import { DEMO, JUNK_SYMBOL, MALFORMED_TXID, MERCHANTS } from '../src/devnet/cast.js'
 import { timeOf } from '../src/devnet/clock.js'
 import { startDemoChain } from '../src/devnet/demo-chain.js'
@@ -20,6 +28,7 @@ const abi = [
     'event MintConfirmed(uint256 indexed nonce, address indexed requester, uint256 amount, string btcAddress, string btcTxid, uint256 timestamp, bytes32 hash)',
     'event Burned(uint256 indexed nonce, address indexed requester, uint256 amount, string btcAddress, uint256 timestamp, bytes32 hash)',
     'function getPair(address, address) view returns (address)',
+    'function poolKeys(bytes25) view returns (address, address, uint24, int24, address)',
     'function getMerchants() view returns (address[])',
     'function getMintRequestsLength() view returns (uint256)',
     'function getBurnRequestsLength() view returns (uint256)',
@@ -178,6 +187,8 @@ test('arbitrage of every kind makes a profit', () => {
 })
 
 test('the odd cases are there', async () => {
+  const key = await read(UNISWAP_V4.positionManager, 'poolKeys', [chain.pools.lateV4Unusual.slice(0, 52)])
+  expect(key.slice(2, 4)).toEqual([1750, 35])
   expect(await read(DEMO.junkToken, 'symbol')).toBe(JUNK_SYMBOL)
   expect(swapsIn(chain.pools.v2WbtcWeth).filter(({ args }) => args.in0 > 0 && args.in1 > 0)).toHaveLength(1)
   expect(

@@ -8,6 +8,7 @@ export type ContractName =
   | 'FeedProxy'
   | 'Hook'
   | 'Multicall3'
+  | 'PositionManager'
   | 'Router'
   | 'Token'
   | 'Wallet'

@@ -14,7 +14,9 @@ const BLOCKS_TO_FINALITY = 2
 const HEAD = LAST_BLOCK + BLOCKS_TO_FINALITY
 
 const ANVIL_FLAGS = [
-  `--accounts ${ACCOUNTS} --balance 1000000 --timestamp ${START_TIME} --hardfork prague --gas-limit 200000000`,
+  `--accounts ${ACCOUNTS} --balance 1000000 --timestamp ${START_TIME} --gas-limit 200000000`,
+  // From Prague on, each block adds a storage slot, and anvil copies and hashes all storage at every block.
+  '--hardfork cancun',
   '--no-mining --order fifo --slots-in-an-epoch 1',
   // Keeps every block's state in memory. By default anvil writes old ones to the user's home folder, which is slow.
   `--prune-history ${HEAD + 1000}`,

@@ -60,6 +60,7 @@ export function venues(stage: Stage, tokens: Tokens): Pools {
   const { owner, marketMaker } = stage.signers
   const pools = planPools(tokens)
   const manager = stage.place(UNISWAP_V4.poolManager, 'PoolManager', [owner])
+  const positions = stage.place(UNISWAP_V4.positionManager, 'PositionManager')
   stage.place(ROUTER.address, ROUTER.name, [tokens.weth.address])
   stage.place(DEMO.hook, 'Hook', [FEEDS['BTC/USD'], HOOK_FEE])
   for (const fork of [FACTORIES.sushiswap_v2, DEMO.lookAlikeFactory])
@@ -89,7 +90,10 @@ export function venues(stage: Stage, tokens: Tokens): Pools {
         fee,
       ])
       stage.send(marketMaker, { address: pool.target, name: 'UniswapV3Pool' }, 'initialize', [sqrtPriceX96])
-    } else stage.send(marketMaker, manager, 'initialize', [pool.key, sqrtPriceX96])
+    } else {
+      stage.send(marketMaker, manager, 'initialize', [pool.key, sqrtPriceX96])
+      stage.send(marketMaker, positions, 'remember', [pool.key])
+    }
     stage.send(marketMaker, ROUTER, 'addPosition', [pool.argument, ...ticks, liquidity])
     if (pool === pools.v3WbtcWeth030) stage.at(day(15.4), () => withdrawATenth(pool, ticks, liquidity))
   }
