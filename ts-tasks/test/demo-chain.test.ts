@@ -184,6 +184,7 @@ test('arbitrage of every kind makes a profit', () => {
     ]
   })
   expect(new Set(kinds)).toEqual(new Set(['2 pools', '3 pools', 'flash', 'ether']))
+  expect(named('Arbitrage').some(({ address }) => address === DEMO.secondTokenArbitrageur)).toBe(true)
 })
 
 test('the odd cases are there', async () => {

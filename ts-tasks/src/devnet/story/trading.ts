@@ -77,6 +77,7 @@ export function trading(stage: Stage, tokens: Tokens, pools: Pools): void {
   sell(10.4, pools.v4EthWbtc, weth, 350_000)
   sell(20.7, pools.v4EthWbtc, wbtc, 320_000)
   sell(21.3, pools.v3WbtcUsdc, usdc, 450_000)
+  for (const days of [5.4, 12.8, 18.3, 21.1]) sell(days, pools.v2SecondWeth, weth, 35_000)
 
   const direct = [
     pools.v3WbtcWeth005,
