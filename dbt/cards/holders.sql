@@ -1,5 +1,5 @@
 select
     holders,
-    if(is_partial, 'At least: the loaded blocks do not show every holder', '') as note
+    if(is_partial, 'At least: history is partial', '') as note
 from analytics.token_holders
 where token = chosen_token

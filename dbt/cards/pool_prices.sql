@@ -1,15 +1,19 @@
-with busiest as (
+with pools as (
     select
         pool,
         market,
-        sum(toFloat64(volume)) as traded,
-        sum(traded) over (partition by market) as market_traded
+        sum(toFloat64(volume)) as traded
     from analytics.dex_daily
     where token = chosen_token and day between window_start and window_end
     group by pool, market
-    qualify dense_rank() over (order by market_traded desc, market asc) = 1
-    order by traded desc, pool asc
-    limit 4
+),
+
+busiest as (
+    select arraySlice(arrayReverseSort((p, t) -> (t, p), groupArray(pool), groupArray(traded)), 1, 4) as top_pools
+    from pools
+    group by market
+    order by sum(traded) desc, market asc
+    limit 1
 ),
 
 prices as (
@@ -41,6 +45,6 @@ select
     per,
     if(is_hourly, hour_note(period), period_note(period, max(is_partial_day))) as note
 from prices
-where pool in (select pool from busiest) and volume > 0
+where pool in (select arrayJoin(top_pools) from busiest) and volume > 0
 group by period, per, pool_name
 order by period, pool_name

@@ -1,18 +1,10 @@
-with days as (
-    select
-        count() as loaded_days,
-        arraySort(groupArrayIf(day, is_partial_day)) as partial_days
-    from analytics.daily_activity
-    where token = chosen_token and day between window_start and window_end
-)
-
 select
     arrayJoin(arrayFilter(remark_text -> remark_text != '', if(
-        loaded_days = 0,
+        window_last_block = 0,
         array(concat('Nothing is loaded for ', chosen_token, ' from ', window_start, ' to ', window_end, '.')),
         array(
             concat(
-                chosen_token, ' from ', loaded.3, ' to ', loaded.4, ' (UTC), blocks ',
+                chosen_token, ' from ', first_loaded_day, ' to ', last_loaded_day, ' (UTC), blocks ',
                 window_first_block, ' to ', window_last_block, '.'
             ),
             multiIf(
@@ -24,4 +16,3 @@ select
             receipts_note
         )
     ))) as remark
-from days

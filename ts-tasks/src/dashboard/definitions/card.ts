@@ -9,6 +9,8 @@ export const GRID_WIDTH = 24
 
 export type Format =
   | 'text'
+  /** One of a few words, such as "pending". */
+  | 'state'
   | 'count'
   /** Whole tokens. */
   | 'amount'

@@ -2,6 +2,9 @@
 
 export const DEFAULT_DAYS = 30
 
+/** SQL by name. Each may use those before it. */
+export type Constants = Record<string, string>
+
 const missingBlocks = (subject: string) => `(
         select sum(least(last_block, window_last_block) - greatest(first_block, window_first_block) + 1)
         from analytics.pipeline_coverage
@@ -9,62 +12,62 @@ const missingBlocks = (subject: string) => `(
             and last_block >= window_first_block and first_block <= window_last_block
     )`
 
-/** Each may use those above it. */
-const constants = (mostDays?: number): Record<string, string> => ({
+const ASKED_START = `coalesce([[toDate({{start_date}}),]] window_end - ${DEFAULT_DAYS - 1})`
+
+/** What the filters come to. The page looks these up once for all of a window's cards. */
+export const windowFacts = (mostDays?: number): Constants => ({
   chosen_token: `coalesce([[{{token}},]] (
         select symbol from analytics.stg_tokens order by symbol != 'WBTC', symbol limit 1
     ))`,
   newest_day: '(select max(day) from analytics.daily_activity)',
   window_end: 'least(coalesce([[toDate({{end_date}}),]] newest_day), newest_day)',
-  window_start: [
-    mostDays ? `greatest(window_end - ${mostDays - 1}, ` : '',
-    `coalesce([[toDate({{start_date}}),]] window_end - ${DEFAULT_DAYS - 1})`,
-    mostDays ? ')' : '',
-  ].join(''),
-  loaded: `(
+  window_start: mostDays ? `greatest(${ASKED_START}, window_end - ${mostDays - 1})` : ASKED_START,
+  loaded_extent: `(
         select (min(first_block), max(last_block), min(day), max(day))
         from analytics.daily_activity
-        where day between window_start and window_end and token = chosen_token
+        where token = chosen_token and day between window_start and window_end
     )`,
-  window_first_block: 'loaded.1',
-  window_last_block: 'loaded.2',
-  is_hourly: 'loaded.4 - loaded.3 < 7',
+  window_first_block: 'loaded_extent.1',
+  window_last_block: 'loaded_extent.2',
+  first_loaded_day: 'loaded_extent.3',
+  last_loaded_day: 'loaded_extent.4',
+  partial_days: `(
+        select arraySort(groupArray(day)) from analytics.daily_activity
+        where token = chosen_token and day between window_start and window_end and is_partial_day
+    )`,
+  partial_hours: `(
+        select array(toStartOfHour(first_block_time), toStartOfHour(last_block_time)) from analytics.pipeline_health
+    )`,
+  is_hourly: 'last_loaded_day - first_loaded_day < 7',
   // Metabase drops rows after the 2,000th without a word, so long windows take longer steps.
-  day_step: "multiIf(loaded.4 - loaded.3 > 730, 'month', loaded.4 - loaded.3 > 120, 'week', 'day')",
-  period_of: `(d -> toDateTime(
-        multiIf(day_step = 'month', toStartOfMonth(d), day_step = 'week', toMonday(d), d), 'UTC'
-    ))`,
-  period_note: `((p, is_cut) -> if(
-        is_cut or p = period_of(loaded.3 - 1) or p = period_of(loaded.4 + 1), concat('Partial ', day_step), ''
-    ))`,
-  hour_note: `(h -> if(
-        has((select array(toStartOfHour(first_block_time), toStartOfHour(last_block_time)) from analytics.pipeline_health), h),
-        'Partial hour', ''
-    ))`,
+  day_step: `multiIf(
+        last_loaded_day - first_loaded_day > 730, 'month', last_loaded_day - first_loaded_day > 120, 'week', 'day'
+    )`,
   missing_transfer_blocks: missingBlocks('transfers'),
   trades_note: `multiIf(
-        (select count() from analytics.pipeline_coverage where subject = 'trades' and token = chosen_token and is_covered) = 0,
+        (select countIf(is_covered) from analytics.pipeline_coverage where subject = 'trades' and token = chosen_token) = 0,
         'DEX data was skipped. Use "ethlake run" without "--only token" to fetch it.',
         ${missingBlocks('trades')} > 0,
-        'Incomplete: DEX data was skipped for part of this window.',
+        'Incomplete: DEX data is missing for part of this window.',
         ''
     )`,
   receipts_note: `multiIf(
         trades_note != '', trades_note,
         ${missingBlocks('receipts')} > 0,
-        'Pending: receipts for this window are still to come, so this is incomplete.',
+        'Pending: receipts for this window are still to come.',
         ''
     )`,
-  names: '(select mapFromArrays(groupArray(address), groupArray(name)) from analytics.address_labels)',
-  pool_names: '(select mapFromArrays(groupArray(pool), groupArray(name)) from analytics.dex_pools)',
 })
 
-/** The `with` items that a query needs, directly or through each other. */
-export function constantsFor(query: string, mostDays?: number): string[] {
-  const items: string[] = []
-  for (const [name, sql] of Object.entries(constants(mostDays)).reverse()) {
-    const code = [query.replace(/--.*/g, ''), ...items].join('\n')
-    if (new RegExp(`\\b${name}\\b`).test(code)) items.unshift(`    ${sql} as ${name}`)
-  }
-  return items
+export const HELPERS: Constants = {
+  period_of: `(d -> toDateTime(
+        multiIf(day_step = 'month', toStartOfMonth(d), day_step = 'week', toMonday(d), d), 'UTC'
+    ))`,
+  period_note: `((p, is_cut) -> if(
+        is_cut or p = period_of(first_loaded_day - 1) or p = period_of(last_loaded_day + 1),
+        concat('Partial ', day_step), ''
+    ))`,
+  hour_note: "(h -> if(has(partial_hours, h), 'Partial hour', ''))",
+  names: '(select mapFromArrays(groupArray(address), groupArray(name)) from analytics.address_labels)',
+  pool_names: '(select mapFromArrays(groupArray(pool), groupArray(name)) from analytics.dex_pools)',
 }

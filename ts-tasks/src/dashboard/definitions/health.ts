@@ -2,7 +2,7 @@ import { column, type Dashboard, headlineSize, NO_FILTERS, tableSize } from './c
 
 const filters = NO_FILTERS
 const BLOCKS = column('blocks', 'Blocks', 'count')
-const STATE = column('state', 'State')
+const STATE = column('state', 'State', 'state')
 const empty = 'Nothing is loaded.'
 
 export const health: Dashboard = {

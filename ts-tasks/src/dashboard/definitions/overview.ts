@@ -15,11 +15,11 @@ export const overview: Dashboard = {
       id: 'price',
       title: 'Price',
       description:
-        "The Chainlink price at the window's end. WBTC's is WBTC/BTC times BTC/USD, so a depeg shows.",
+        "The Chainlink price at the window's end, and its change since the first day's close. WBTC's is WBTC/BTC times BTC/USD, so a depeg shows.",
       chart: {
         type: 'number',
         value: column('last_price_usd', 'Price', 'usd'),
-        detail: column('change', "since the first day's close", 'change'),
+        detail: column('change', 'since day 1', 'change'),
       },
       size: headlineSize(4),
       filters,

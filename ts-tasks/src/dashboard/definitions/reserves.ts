@@ -118,7 +118,7 @@ export const reserves: Dashboard = {
         type: 'table',
         columns: [
           TIME,
-          column('kind', 'Kind'),
+          column('kind', 'Kind', 'state'),
           namedAddress('account', 'Account'),
           AMOUNT,
           AMOUNT_USD,
@@ -141,7 +141,7 @@ export const reserves: Dashboard = {
           column('request', 'Request'),
           MERCHANT,
           AMOUNT,
-          column('status', 'Status'),
+          column('status', 'Status', 'state'),
           column('seconds_to_settle', 'Settled after', 'seconds'),
           column('btc_txid', 'Bitcoin txid', 'bitcoinTxid'),
         ],
@@ -159,7 +159,7 @@ export const reserves: Dashboard = {
         type: 'table',
         columns: [
           MERCHANT,
-          column('membership', 'Status'),
+          column('membership', 'Status', 'state'),
           column('mints', 'Mints', 'count'),
           column('minted', 'Minted', 'amount'),
           column('burns', 'Burns', 'count'),

@@ -179,7 +179,7 @@ export const trading: Dashboard = {
         columns: [
           TIME,
           POOL,
-          column('side', 'Side'),
+          column('side', 'Side', 'state'),
           column('token_amount', 'Tokens', 'amount'),
           column('price', 'Price', 'price'),
           AMOUNT_USD,
