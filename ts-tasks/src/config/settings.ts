@@ -16,6 +16,19 @@ export interface ClickHouseServer {
   password: string
 }
 
+export type Login = Pick<ClickHouseServer, 'username' | 'password'>
+
+export interface MetabaseSettings {
+  /** With no slash at the end. */
+  url: string
+  email: string
+  password: string
+  /** Where Metabase finds ClickHouse. */
+  clickhouseUrl: URL
+  /** Set when the operator has made the read-only user. */
+  reader?: Login
+}
+
 export interface Settings {
   home: string
   rpcUrls: URL[]
@@ -70,6 +83,17 @@ const clickhouseUrl = httpUrl.refine((url) => url.pathname === '/' && url.search
   error: 'has a path or query. Give only the address, such as http://localhost:8123.',
 })
 
+const isBare = (url: URL) => !url.username && !url.password && !url.search && !url.hash
+
+const metabaseUrl = httpUrl
+  .refine(isBare, 'has a login, query or fragment. Give only the address, such as http://localhost:3000.')
+  .transform((url) => url.href.replace(/\/+$/, ''))
+
+const email = z.email({
+  pattern: z.regexes.html5Email,
+  error: (issue) => `is "${issue.input}". Give an email address.`,
+})
+
 const credentials = z
   .string()
   .regex(/^[^:]+:/, 'has no user name and colon. Write it as user:password.')
@@ -90,7 +114,7 @@ const fromEnvironment = <T>(name: string, schema: z.ZodType<T, string>): T | und
 }
 
 const SETTING_LINE =
-  /^\s*(?:\w+\s+)?((?:ETH_)?RPC_URL|S3_PATH|CLICKHOUSE_URL|CLICKHOUSE_CREDS|ETHLAKE_HOME|ALERT_WEBHOOK_URL|AWS_\w+)\b/i
+  /^\s*(?:\w+\s+)?((?:ETH_)?RPC_URL|S3_PATH|CLICKHOUSE_URL|CLICKHOUSE_CREDS|ETHLAKE_HOME|ALERT_WEBHOOK_URL|METABASE_\w+|AWS_\w+)\b/i
 
 /** Adds `.env` to the environment, where the AWS SDK looks too. What is already set wins. */
 async function applyDotEnv(): Promise<void> {
@@ -144,5 +168,34 @@ export async function loadSettings(flags: { rpc?: string; outputDir?: string } =
         : check('--output-dir', lakeLocation, flags.outputDir),
     clickhouse: clickhouseServer(),
     alertWebhook: fromEnvironment('ALERT_WEBHOOK_URL', httpUrl),
+  }
+}
+
+function missing(name: string, meaning: string): never {
+  throw new UsageError(`${name} is not set. Give ${meaning}.`)
+}
+
+/** Apart from the others, so that a mistake here stops no other command. */
+export function metabaseSettings({ clickhouse }: Settings): MetabaseSettings {
+  if (!clickhouse)
+    missing(
+      'CLICKHOUSE_URL',
+      'a ClickHouse server: Metabase cannot use the embedded one, which stops after each command and changes its port. "ethlake dashboard" needs no server',
+    )
+  const password = process.env.METABASE_PASSWORD
+  const reader = fromEnvironment('METABASE_CLICKHOUSE_CREDS', credentials)
+  keepSecret(password)
+  keepSecret(reader?.password)
+  const seenFromMetabase = clickhouseUrl.refine(isBare, 'has a login. Put it in METABASE_CLICKHOUSE_CREDS.')
+  return {
+    url:
+      fromEnvironment('METABASE_URL', metabaseUrl) ??
+      missing('METABASE_URL', "Metabase's address, such as http://localhost:3000"),
+    email:
+      fromEnvironment('METABASE_EMAIL', email) ??
+      missing('METABASE_EMAIL', "the admin's email address. A new Metabase gets that admin"),
+    password: password || missing('METABASE_PASSWORD', "the admin's password"),
+    clickhouseUrl: fromEnvironment('METABASE_CLICKHOUSE_URL', seenFromMetabase) ?? new URL(clickhouse.url),
+    reader,
   }
 }
