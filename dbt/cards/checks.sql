@@ -1,8 +1,8 @@
 select
     dataset,
-    "check",
+    check,
     if(is_passed, 'passed', 'not checked') as state,
     files,
     blocks
 from analytics.pipeline_checks
-order by is_passed, dataset, "check"
+order by is_passed, dataset, check

@@ -54,7 +54,7 @@ export const windowFacts = (mostDays?: number): Constants => ({
   receipts_note: `multiIf(
         trades_note != '', trades_note,
         ${missingBlocks('receipts')} > 0,
-        'Pending: receipts for this window are still to come.',
+        'Pending: signers and arbitrages await receipts.',
         ''
     )`,
 })

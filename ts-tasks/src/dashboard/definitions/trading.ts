@@ -44,7 +44,7 @@ export const trading: Dashboard = {
     },
     {
       id: 'arbitrage_count',
-      title: 'Arbitrages',
+      title: 'Arbitrages found',
       description: `Swaps in one transaction that end in the token they began with. ${LOWER_BOUND}`,
       chart: { type: 'number', value: column('cycles', 'Cycles', 'count') },
       size: headlineSize(),
@@ -54,7 +54,7 @@ export const trading: Dashboard = {
     },
     {
       id: 'arbitrage_profit',
-      title: 'Arbitrage profit',
+      title: 'Their profit before gas',
       description: `Before gas and payments to builders, for the cycles that have a price. ${LOWER_BOUND}`,
       chart: { type: 'number', value: PROFIT },
       size: headlineSize(),
@@ -96,7 +96,7 @@ export const trading: Dashboard = {
     {
       id: 'pools',
       title: 'Pools',
-      description: "The 25 busiest. A disagreement is a swap whose two sides' dollar values are far apart.",
+      description: "The 25 busiest. A swap is flagged when its two sides' dollar values are far apart.",
       chart: {
         type: 'table',
         columns: [
@@ -104,12 +104,26 @@ export const trading: Dashboard = {
           SWAPS,
           column('traded', 'Tokens', 'amount'),
           VOLUME_USD,
-          column('flagged', 'Disagreements', 'count'),
+          column('flagged', 'Flagged', 'count'),
         ],
       },
-      size: tableSize(),
+      size: tableSize(14),
       filters,
       needs: 'trades',
+      empty: NO_SWAPS,
+    },
+    {
+      id: 'traders',
+      title: 'Top traders',
+      description: "The 25 signers with the most volume in the window's last 7 days.",
+      chart: {
+        type: 'table',
+        columns: [SIGNER, SWAPS, VOLUME_USD, column('net_bought', 'Net bought', 'amount'), NOTE],
+      },
+      size: tableSize(10),
+      filters,
+      mostDays: 7,
+      needs: 'receipts',
       empty: NO_SWAPS,
     },
     {
@@ -155,20 +169,6 @@ export const trading: Dashboard = {
       mostDays: 30,
       needs: 'receipts',
       empty: NO_CYCLES,
-    },
-    {
-      id: 'traders',
-      title: 'Top traders',
-      description: "The 25 signers with the most volume in the window's last 7 days.",
-      chart: {
-        type: 'table',
-        columns: [SIGNER, SWAPS, VOLUME_USD, column('net_bought', 'Net tokens bought', 'amount'), NOTE],
-      },
-      size: tableSize(),
-      filters,
-      mostDays: 7,
-      needs: 'receipts',
-      empty: NO_SWAPS,
     },
     {
       id: 'largest_swaps',

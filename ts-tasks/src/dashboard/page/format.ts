@@ -51,7 +51,7 @@ export function format(cell: Cell | undefined, as: Format, isShort = false): str
     case 'price':
       return decimal(
         value,
-        Math.abs(value) >= 1000 ? places(2) : { minimumSignificantDigits: 5, maximumSignificantDigits: 6 },
+        Math.abs(value) >= 1000 ? places(2) : { minimumSignificantDigits: 6, maximumSignificantDigits: 6 },
       )
     case 'share':
       // Cut, not rounded, so that 99.999% never reads as 100%. The nudge undoes a float's error.

@@ -52,7 +52,8 @@ function line(
   }
 }
 
-function bars({ values, color }: Coloured, points: Point[], isSigned: boolean): BarSeriesOption {
+function bars({ values, color }: Coloured, points: Point[], plot: Plot): BarSeriesOption {
+  const isSigned = plot.type === 'row' && plot.y[0].format === 'amount'
   return {
     type: 'bar',
     color,
@@ -106,8 +107,22 @@ export function plotOptions(
     axisTick: { show: false },
     axisLine: { lineStyle: { color: themeColor('line') } },
     axisLabel: isRow
-      ? { ...labels, color: themeColor('text'), fontSize: 12, width: 140, overflow: 'truncate', interval: 0 }
+      ? {
+          ...labels,
+          color: themeColor('text'),
+          fontSize: 12,
+          width: Math.min(190, innerWidth * 0.3),
+          overflow: 'truncate',
+          interval: 0,
+        }
       : { ...labels, textMargin: [0, 14] },
+  }
+  // Beside bars that lie down, a second axis lists their values.
+  const figures = {
+    ...categories,
+    data: series[0]?.values.map((value) => format(value, plot.y[0].format, true)),
+    axisLine: { show: false },
+    axisPointer: { show: false },
   }
   const amounts = {
     type: 'value',
@@ -117,7 +132,6 @@ export function plotOptions(
     splitLine: { lineStyle: { color: themeColor('line') } },
     axisLabel: { ...labels, formatter: (value: number) => formatTick(value, plot.y[0].format) },
   }
-  const isSigned = isRow && plot.y[0].format === 'amount'
   return {
     animation: false,
     textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
@@ -130,7 +144,7 @@ export function plotOptions(
       outerBoundsContain: 'axisLabel',
     },
     xAxis: isRow ? amounts : categories,
-    yAxis: isRow ? categories : amounts,
+    yAxis: isRow ? [categories, figures] : amounts,
     tooltip: {
       trigger: 'axis',
       confine: true,
@@ -141,7 +155,7 @@ export function plotOptions(
         tooltip(plot, points[dataIndex] as Point, series, dataIndex),
     },
     series: series.map((one) =>
-      plot.type === 'line' ? line(one, points, series.length === 1, isHourly) : bars(one, points, isSigned),
+      plot.type === 'line' ? line(one, points, series.length === 1, isHourly) : bars(one, points, plot),
     ),
   }
 }
