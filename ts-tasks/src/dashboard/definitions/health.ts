@@ -17,7 +17,7 @@ export const health: Dashboard = {
       chart: {
         type: 'number',
         value: column('last_block', 'Block', 'block'),
-        detail: column('last_block_time', 'UTC', 'time'),
+        detail: column('last_block_time', 'Mined (UTC)', 'time'),
       },
       size: headlineSize(),
       filters,

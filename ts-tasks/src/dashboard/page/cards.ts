@@ -1,4 +1,4 @@
-import type { Card, Headline } from '../definitions/card.js'
+import type { Card, Column, Headline } from '../definitions/card.js'
 import type { Answer, Row, Snapshot } from '../snapshot.js'
 import { cell } from './cells.js'
 import { element } from './dom.js'
@@ -29,6 +29,11 @@ function sortOut({ chart }: Card, result: Row[], lack: string) {
   return { rows: hasValues ? rows : [], remarks: [...new Set(remarks.filter(Boolean).map(String))] }
 }
 
+function secondFigure(column: Column, row: Row, snapshot: Snapshot): HTMLElement {
+  const words = [cell(row, column, snapshot, true), ' ', column.label]
+  return element('div', { class: 'detail' }, ...(column.format === 'time' ? words.reverse() : words))
+}
+
 function headline({ value, unit, detail }: Headline, row: Row, snapshot: Snapshot): HTMLElement {
   return element(
     'div',
@@ -39,9 +44,7 @@ function headline({ value, unit, detail }: Headline, row: Row, snapshot: Snapsho
       cell(row, value, snapshot, true),
       unit && element('bdi', { class: 'unit text' }, String(row[unit])),
     ),
-    detail &&
-      row[detail.name] !== null &&
-      element('div', { class: 'detail' }, cell(row, detail, snapshot, true), ` ${detail.label}`),
+    detail && row[detail.name] !== null && secondFigure(detail, row, snapshot),
   )
 }
 

@@ -58,7 +58,7 @@ function bars({ values, color }: Coloured, points: Point[], plot: Plot): BarSeri
     type: 'bar',
     color,
     stack: 'all',
-    barMaxWidth: 44,
+    barMaxWidth: plot.type === 'row' ? 24 : 72,
     barCategoryGap: '25%',
     data: values.map((value, i) => ({
       value,

@@ -3,14 +3,18 @@ import type { Row, Snapshot } from '../snapshot.js'
 import { cell, isNumeric } from './cells.js'
 import { button, element } from './dom.js'
 
-const FIRST_ROWS = 10
+// On a phone each row takes several lines.
+const FIRST_ROWS = innerWidth > 640 ? 10 : 4
 
 /** The cards whose every row is shown. It outlives a refresh. */
 const expanded = new Set<string>()
 
 export function table(id: string, chart: Table, rows: Row[], snapshot: Snapshot): HTMLElement {
   const columns = chart.columns.filter(({ name }) => name !== 'note' || rows.some(({ note }) => note))
-  const align = columns.map((column) => ({ class: isNumeric(column) ? 'numeric' : undefined }))
+  const attributes = columns.map((column) => ({
+    class: isNumeric(column) ? 'numeric' : undefined,
+    'data-label': column.label,
+  }))
   const line = (row: Row) =>
     element(
       'tr',
@@ -18,7 +22,7 @@ export function table(id: string, chart: Table, rows: Row[], snapshot: Snapshot)
       ...columns.map((column, i) =>
         element(
           'td',
-          align[i],
+          attributes[i],
           column.name === 'note'
             ? element('span', { class: 'wary' }, String(row.note ?? ''))
             : cell(row, column, snapshot),
@@ -28,7 +32,7 @@ export function table(id: string, chart: Table, rows: Row[], snapshot: Snapshot)
   const head = element(
     'tr',
     {},
-    ...columns.map(({ label }, i) => element('th', { scope: 'col', ...align[i] }, label)),
+    ...columns.map(({ label }, i) => element('th', { scope: 'col', ...attributes[i] }, label)),
   )
   const body = element('tbody')
   const more = button({ class: 'more' }, () => {
