@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { toHex, toRlp } from 'viem'
 import { describe, expect, test } from 'vitest'
 import { rlp, rlpLength } from '../src/datasets/rlp.js'

@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { encodeAbiParameters, formatUnits, stringToHex } from 'viem'
 import { expect, test } from 'vitest'
 import { packagePath } from '../src/support/paths.js'

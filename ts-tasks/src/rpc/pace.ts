@@ -43,7 +43,7 @@ export class Pace {
     this.#line = this.#line.then(async () => {
       const gapMs = SECOND / this.perSecond
       const waitMs = () => this.#nextAt + (calls - 1) * gapMs - performance.now()
-      while (waitMs() > 0) await sleep(waitMs(), undefined, { signal: this.signal })
+      for (let ms = waitMs(); ms > 0; ms = waitMs()) await sleep(ms, undefined, { signal: this.signal })
       if (this.#isPaused) this.#resume()
       this.#nextAt =
         Math.max(this.#nextAt, performance.now() - SLACK_MS - (calls - 1) * gapMs) + calls * gapMs

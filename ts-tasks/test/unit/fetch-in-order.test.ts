@@ -1,5 +1,5 @@
 import { setImmediate as tick } from 'node:timers/promises'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { RpcError } from '../../src/rpc/failure.js'
 import { fetchInOrder } from '../../src/sources/rpc/fetch-in-order.js'
