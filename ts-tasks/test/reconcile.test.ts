@@ -1,5 +1,6 @@
 import { zeroAddress } from 'viem'
 import { describe, expect, test } from 'vitest'
+import { LAST_BLOCK } from '../src/devnet/clock.js'
 import { startDemoChain } from '../src/devnet/demo-chain.js'
 import {
   flowsIn,
@@ -192,7 +193,7 @@ test("on anvil, a real token's dropped transfer is found from its real state", a
     },
   })
   const space = localLake(relay)
-  await space.extract([0, 253], { chunkSize: 100 })
+  await space.extract([0, LAST_BLOCK], { chunkSize: 1000 })
   expect(await space.reconcile()).toEqual([[Number(lost.blockNumber), Number(lost.blockNumber)]])
   expect((await space.logs()).map((row) => [row.transaction_hash, row.log_index, row.data])).toEqual(
     logs.map((log) => [log.transactionHash, Number(log.logIndex), log.data]),

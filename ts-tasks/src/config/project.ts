@@ -2,7 +2,7 @@ import { parse } from 'yaml'
 import * as z from 'zod'
 import { groupBy } from '../support/collections.js'
 import { messageOf, UsageError } from '../support/errors.js'
-import { WBTC } from './mainnet.js'
+import { FEEDS, WBTC, WBTC_CONTRACTS } from './mainnet.js'
 import { readConfigText } from './text-file.js'
 
 export interface Contract {
@@ -192,6 +192,23 @@ export async function loadProject(): Promise<Project> {
     if (source !== undefined) return parseProject(source, file)
   }
   return DEFAULT_PROJECT
+}
+
+/** The proxies of the built-in feeds and of the project's own. */
+export const feedsOf = ({ tokens }: Project): string[] => [
+  ...new Set([...Object.values(FEEDS), ...tokens.flatMap(({ priceFeed }) => priceFeed ?? [])]),
+]
+
+export function wbtcContractsOf({
+  tokens,
+  contracts,
+}: Project): { address: string; role: keyof typeof WBTC_CONTRACTS }[] {
+  if (!tokens.some(({ address }) => address === WBTC.address)) return []
+  const roles = new Map<string, string>(
+    Object.entries(WBTC_CONTRACTS).map(([role, address]) => [address, role]),
+  )
+  for (const { address, role } of contracts) if (role) roles.set(address, role)
+  return [...roles].map(([address, role]) => ({ address, role: role as keyof typeof WBTC_CONTRACTS }))
 }
 
 export const startBlockOf = (contract: Contract, chainId: number): number =>

@@ -46,7 +46,12 @@ export interface BlockDataset<Row = unknown> extends Declaration<Row> {
   rows(bundle: BlockBundle): Row[]
 }
 
-export type Dataset = LogDataset | BlockDataset
+/** Fetched for the project, as its stored logs call for it. */
+export interface FollowUpDataset<Row = never> extends Declaration<Row> {
+  source: 'follow-up'
+}
+
+export type Dataset = LogDataset | BlockDataset | FollowUpDataset
 
 type Traits = Pick<Column, 'nullable' | 'optIn' | 'needs'>
 

@@ -1,13 +1,18 @@
 import { UsageError } from '../support/errors.js'
 import { blocks } from './blocks.js'
+import { contractReads } from './contract-reads.js'
 import type { Dataset } from './dataset.js'
 import { erc20Transfers } from './erc20-transfers.js'
 import { logs } from './logs.js'
+import { pools } from './pools.js'
 import { receipts } from './receipts.js'
+import { swapReceipts } from './swap-receipts.js'
 import { traces } from './traces.js'
 import { transactions } from './transactions.js'
 
-export const DATASETS: readonly Dataset[] = [blocks, transactions, receipts, logs, erc20Transfers, traces]
+const EXTRACTABLE: readonly Dataset[] = [blocks, transactions, receipts, logs, erc20Transfers, traces]
+
+export const DATASETS: readonly Dataset[] = [...EXTRACTABLE, contractReads, pools, swapReceipts]
 
 const GROUPS = new Map<string, Dataset[]>([['blocks_and_transactions', [blocks, transactions]]])
 
@@ -19,19 +24,19 @@ const ONLY_IN_CRYO =
   nonces opcode_traces slot_diffs slot_reads slots state_diffs state_reads storage_diffs storage_reads storages
   trace_calls vm_traces`.split(/\s+/)
 
-export function datasetNamed(given: string): Dataset {
+export function datasetNamed(given: string, among = DATASETS): Dataset {
   const name = given.toLowerCase()
-  const dataset = DATASETS.find((candidate) => candidate.name === name || candidate.aliases.includes(name))
+  const dataset = among.find((candidate) => candidate.name === name || candidate.aliases.includes(name))
   if (dataset) return dataset
   const problem = ONLY_IN_CRYO.includes(name)
     ? 'is a dataset of cryo that ethlake does not extract'
-    : 'is not a dataset'
-  throw new UsageError(
-    `"${given}" ${problem}. Choose from ${DATASETS.map((known) => known.name).join(', ')}.`,
-  )
+    : DATASETS.some((known) => known.name === name)
+      ? "comes with the project's tokens and cannot be named"
+      : 'is not a dataset'
+  throw new UsageError(`"${given}" ${problem}. Choose from ${among.map((known) => known.name).join(', ')}.`)
 }
 
 /** Takes aliases and groups, and gives each dataset once. */
 export const datasetsNamed = (names: string[]): Dataset[] => [
-  ...new Set(names.flatMap((name) => GROUPS.get(name.toLowerCase()) ?? datasetNamed(name))),
+  ...new Set(names.flatMap((name) => GROUPS.get(name.toLowerCase()) ?? datasetNamed(name, EXTRACTABLE))),
 ]

@@ -1,6 +1,7 @@
 /** Column buffers as JavaScript values, for the exports that work row by row. */
 import { type Batch, buildColumn, type ColumnBuffers } from '../datasets/batch.js'
 import type { Column } from '../datasets/dataset.js'
+import { chunked } from '../support/collections.js'
 import { fingerprint } from '../support/digest.js'
 
 /** Bytes are `0x` text. */
@@ -43,6 +44,17 @@ function fromCells(column: Column, cells: Cell[]): ColumnBuffers {
   return buildColumn(column, cells.map(asQuantity))
 }
 
+export function batchOf(rows: Cell[][], columns: Column[]): Batch {
+  const built = columns.map((column, i) => [
+    column.name,
+    fromCells(
+      column,
+      rows.map((row) => row[i] as Cell),
+    ),
+  ])
+  return { rows: rows.length, columns: Object.fromEntries(built) }
+}
+
 export const isBinary = ({ type }: Column): boolean => ['bytes', 'address', 'hash', 'u256'].includes(type)
 
 /** The column that `--hex` writes in place of this one. */
@@ -72,15 +84,5 @@ export async function* sorted(
     return x == null || (y != null && x < y) ? -1 : 1
   })
   const ROWS_PER_BATCH = 20_000
-  for (let start = 0; start < rows.length; start += ROWS_PER_BATCH) {
-    const some = rows.slice(start, start + ROWS_PER_BATCH)
-    const built = columns.map((column, i) => [
-      column.name,
-      fromCells(
-        column,
-        some.map((row) => row[i] as Cell),
-      ),
-    ])
-    yield { rows: some.length, columns: Object.fromEntries(built) }
-  }
+  for (const some of chunked(rows, ROWS_PER_BATCH)) yield batchOf(some, columns)
 }

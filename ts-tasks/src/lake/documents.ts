@@ -12,6 +12,15 @@ const blocks: z.ZodType<Blocks> = z.array(z.tuple([z.int(), z.int()]))
 const key = z.string().regex(/^\w[\w.-]*(\/\w[\w.-]*)*$/)
 const storedFile = z.object({ key, bytes: z.int(), sha256: z.string() })
 
+const followUpNote = z.object({
+  /** The stored files, or parts of them, that it has gone through. */
+  sources: z.array(z.string()).optional(),
+  /** By contract: the blocks for which its state has been read. */
+  examined: z.record(z.string(), blocks).optional(),
+  /** By contract or pool: the blocks in which its logs matter. */
+  found: z.record(z.string(), blocks).optional(),
+})
+
 const manifest = z.object({
   format,
   chainId: z.int(),
@@ -34,6 +43,7 @@ const manifest = z.object({
   mended: z.literal(true).optional(),
   /** The file may be wrong, so it is to be fetched again. */
   doubted: z.literal(true).optional(),
+  followUp: followUpNote.optional(),
 })
 
 export const indexDocument = z.object({
@@ -62,6 +72,7 @@ export const recordDocument = z.object({
 
 /** The record that one file is complete. */
 export type Manifest = z.infer<typeof manifest>
+export type FollowUpNote = z.infer<typeof followUpNote>
 export type Index = z.infer<typeof indexDocument>
 export type LakeRecord = z.infer<typeof recordDocument>
 

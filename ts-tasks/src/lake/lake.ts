@@ -129,6 +129,12 @@ export class Lake {
     for (const key of new Set(manifests.map(indexOf))) await forget(this.store, key, folder)
   }
 
+  /** Deletes files, and takes them out of the indexes. */
+  async discard(manifests: Manifest[]): Promise<void> {
+    for (const { file } of manifests) await this.store.remove(file.key)
+    for (const folder of new Set(manifests.map(lakeFolder))) await this.forget(folder)
+  }
+
   /** Records more about stored files, such as a check that they have passed. */
   async amend(manifests: Manifest[], change: (manifest: Manifest) => Partial<Manifest>): Promise<void> {
     for (const [key, files] of groupBy(manifests, indexOf)) await amend(this.store, key, files, change)

@@ -3,7 +3,7 @@ import { counted } from '../support/log.js'
 import { type Calls, creditsFor, type Provider } from './providers.js'
 
 /** Why a call was made, if not for the rows themselves. */
-export type Purpose = 'checks' | 'reconciliation'
+export type Purpose = 'checks' | 'reconciliation' | 'contract reads' | 'swaps'
 
 interface Entry {
   method: string

@@ -9,22 +9,27 @@ type Hex = `0x${string}`
 const SELECTORS = { symbol: '0x95d89b41', decimals: '0x313ce567' }
 const WORD = /^0x[0-9a-f]{64}$/i
 
-async function decodeSymbol(reply: Hex): Promise<string | undefined> {
+export async function decodeSymbol(output: string): Promise<string | undefined> {
+  const reply = output as Hex
   const { decodeAbiParameters, hexToString } = await import('viem')
   try {
     // Early tokens such as MKR return bytes32.
     const symbol = WORD.test(reply) ? hexToString(reply) : decodeAbiParameters([{ type: 'string' }], reply)[0]
-    return symbol.replace(/\0+$/, '').slice(0, 64) || undefined
+    return symbol.replace(/\0+$/, '').slice(0, 64).toWellFormed() || undefined
   } catch {
     return undefined
   }
 }
 
+/** A node that will not say is taken to have it. */
+export async function hasCode(node: Node, address: string): Promise<boolean> {
+  return (await call<Hex>(node.at(node.final), 'eth_getCode', [address, 'latest']).catch(ifRefused)) !== '0x'
+}
+
 /** Checks that the token exists, and reads whatever the project leaves out. */
 export async function readToken(node: Node, token: Token): Promise<Pick<Token, 'symbol' | 'decimals'>> {
   const { address } = token
-  const code = await call<Hex>(node.at(node.final), 'eth_getCode', [address, 'latest']).catch(ifRefused)
-  if (code === '0x') {
+  if (!(await hasCode(node, address))) {
     const name = token.symbol ? `${token.symbol} (${address})` : address
     throw new UsageError(
       `The token ${name} has no code on chain ${node.chainId}. Check RPC_URL, or list this chain's tokens in ethlake.yaml.`,

@@ -4,6 +4,10 @@ export type Interval = readonly [first: number, last: number]
 /** Sorted intervals that neither overlap nor touch. `union` makes one from any list. */
 export type Blocks = readonly Interval[]
 
+/** Block numbers are stored in 32 bits. */
+export const LAST_BLOCK = 2 ** 32 - 1
+export const EVERY_BLOCK: Blocks = [[0, LAST_BLOCK]]
+
 export function union(intervals: Iterable<Interval>): Blocks {
   const merged: [number, number][] = []
   for (const [first, last] of [...intervals].sort((a, b) => a[0] - b[0])) {

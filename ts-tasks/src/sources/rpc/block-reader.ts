@@ -20,7 +20,7 @@ export function wantedFor(job: Job): Wanted {
     return { parts: ['receipts'], onlyFor: job.proves === 'by bloom' ? filter : undefined }
   const parts = layouts.flatMap((layout): BlockPart[] => {
     const dataset = datasetNamed(layout.dataset)
-    if (dataset.source === 'logs') return ['transactions', 'receipts']
+    if (dataset.source !== 'blocks') return ['transactions', 'receipts']
     return [...dataset.needs, ...columnsOf(layout).flatMap(({ needs }) => needs ?? [])]
   })
   const logsWillDo = !job.proves && layouts.every(({ dataset }) => dataset === 'logs')

@@ -88,7 +88,9 @@ export function decodeLogs({ layout, chainId, ...task }: LogsTask): DecodedLogs 
 function rowsOf(dataset: Dataset, blocks: CheckedBlock[], filter: Filter): unknown[] {
   if (dataset.source === 'blocks') return blocks.flatMap(dataset.rows)
   const matches = logMatcher(filter)
-  return blocks.flatMap(({ logs }) => logs).filter((log) => matches(log) && (dataset.keeps?.(log) ?? true))
+  return blocks
+    .flatMap(({ logs }) => logs)
+    .filter((log) => matches(log) && ((dataset as LogDataset).keeps?.(log) ?? true))
 }
 
 export function decodeBlocks({ replies, layouts, sections, filter, rules }: BlocksTask): {

@@ -35,7 +35,7 @@ async function tidy(lake: Lake, jobs: Job[]): Promise<void> {
 /** Carries out the plan, and whatever `replan` finds is still missing afterwards. */
 export async function extract(
   session: Session,
-  { jobs, deletedFolders }: Plan,
+  { jobs, deletedFolders, lostFollowUps = [] }: Plan,
   replan: () => Promise<Plan>,
 ): Promise<void> {
   const { lake, node, workers } = session
@@ -43,6 +43,8 @@ export async function extract(
     log(`${folder} was deleted, so its files no longer count as extracted`)
     await lake.forget(folder)
   }
+  for (const { file } of lostFollowUps) log(`${file.key}: missing or damaged, so read again`)
+  await lake.discard(lostFollowUps)
   if (jobs.length === 0) return log('The lake already has these blocks')
   const started = performance.now()
   workers.start()

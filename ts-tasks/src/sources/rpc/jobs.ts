@@ -2,6 +2,7 @@
 import { canonicalFilter, type Filter, isUnfiltered } from '../../datasets/filter.js'
 import { datasetNamed } from '../../datasets/index.js'
 import { type Layout, lakeLayout } from '../../datasets/layout.js'
+import type { Manifest } from '../../lake/documents.js'
 import { lakeFolder, SPAN } from '../../lake/names.js'
 import { groupBy, sum } from '../../support/collections.js'
 import { fingerprint } from '../../support/digest.js'
@@ -46,6 +47,8 @@ export interface Plan {
   jobs: Job[]
   /** Folders that are gone with all their files, and that the indexes still list. */
   deletedFolders: string[]
+  /** Damaged files that are dropped, after which the logs that led to them call for them again. */
+  lostFollowUps?: Manifest[]
 }
 
 export interface PlanOptions {

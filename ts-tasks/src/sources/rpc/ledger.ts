@@ -1,5 +1,6 @@
 /** Finds the blocks where a token's balances moved otherwise than its stored transfers say. */
-import type { Column } from '../../datasets/dataset.js'
+import { ZERO_ADDRESS } from '../../config/mainnet.js'
+import type { Column, Dataset } from '../../datasets/dataset.js'
 import { erc20Transfers } from '../../datasets/erc20-transfers.js'
 import { logs } from '../../datasets/logs.js'
 import { rowsOf } from '../../files/cells.js'
@@ -25,16 +26,22 @@ export interface Imbalance {
   accounts: string[]
 }
 
-const ZERO_ADDRESS = `0x${'0'.repeat(40)}`
-const COLUMNS = 'block_number address topic0 topic1 topic2 topic3 data'
-  .split(' ')
-  .map((name) => logs.columns.find((column) => column.name === name) as Column)
+const columnsNamed = ({ columns }: Dataset, names: string) =>
+  names.split(' ').map((name) => columns.find((column) => column.name === name) as Column)
+
+const LOG_COLUMNS = columnsNamed(logs, 'block_number address topic1 topic2 data topic0 topic3')
+const TRANSFER_COLUMNS = columnsNamed(
+  erc20Transfers,
+  'block_number erc20 from_address to_address value_binary',
+)
 
 export async function storedTransfers(lake: Lake, files: Manifest[], token: string): Promise<Transfer[]> {
   const transfers: Transfer[] = []
   for (const file of files.filter(({ rows }) => rows > 0)) {
-    for (const batch of await storedBatches(lake, file, COLUMNS)) {
-      for (const [block, address, topic0, from, to, tokenId, data] of rowsOf(batch, COLUMNS) as string[][]) {
+    const columns = file.dataset === logs.name ? LOG_COLUMNS : TRANSFER_COLUMNS
+    for (const batch of await storedBatches(lake, file, columns)) {
+      for (const row of rowsOf(batch, columns) as string[][]) {
+        const [block, address, from, to, data, topic0 = erc20Transfers.topic0, tokenId] = row
         const isTransfer = topic0 === erc20Transfers.topic0 && from && to && !tokenId && data?.length === 66
         if (address !== token || !isTransfer) continue
         transfers.push({

@@ -1,8 +1,9 @@
 /** The plan for the project's contracts and datasets. */
 import type { Project } from '../../config/project.js'
 import { canonicalFilter } from '../../datasets/filter.js'
-import { blocksIn, covers, type Need, projectNeeds } from '../../lake/coverage.js'
+import { blocksIn, covers, foundNeeds, type Need, ownNeeds } from '../../lake/coverage.js'
 import type { Manifest } from '../../lake/documents.js'
+import { isFollowUp } from '../../lake/follow-ups.js'
 import type { Lake } from '../../lake/lake.js'
 import { lakeFolder } from '../../lake/names.js'
 import { groupBy } from '../../support/collections.js'
@@ -12,8 +13,8 @@ import { planRepairs } from './plan-repairs.js'
 
 type Fetch = Pick<Manifest, 'dataset' | 'filter' | 'blocks'>
 
-/** geth takes 1,000 in one filter, and hosted providers fewer. */
-const MOST_ADDRESSES = 100
+/** geth takes 1,000 in one filter. Each further filter is one more pass over the blocks. */
+const MOST_ADDRESSES = 500
 
 /** Contracts that lack the same blocks share requests, and a new contract is fetched alone. */
 function whatIsMissing(needs: Need[], wanted: Blocks): Fetch[] {
@@ -59,14 +60,23 @@ export async function planProject(
   const { chunkSize, overwrite = false, raw = false } = options
   const chunks = cut(pieces, chunkSize)
   const wanted = union(pieces.flat())
-  const { jobs: repairs, deletedFolders, stored } = await planRepairs(lake, await lake.manifests())
-  const counted = stored.filter((manifest) => overwrite || manifest.raw || !raw)
-  const needs = projectNeeds(project, chainId, wanted, counted)
-  const fetches = [...(overwrite ? whatIsStored(needs, stored) : []), ...whatIsMissing(needs, wanted)]
+  const { jobs: repairs, stored, ...lost } = await planRepairs(lake, await lake.manifests())
+  const counted = stored.filter((manifest) => overwrite || manifest.raw || !raw || isFollowUp(manifest))
+  const own = ownNeeds(project, chainId, wanted, counted)
+  const covered = (need: Need) => own.filter((wider) => covers(wider, need)).flatMap(({ missing }) => missing)
+  const found = foundNeeds(project, wanted, counted).map((need) => ({
+    ...need,
+    missing: subtract(need.missing, union(covered(need))),
+  }))
+  const fetches = [
+    ...(overwrite ? whatIsStored([...own, ...found], stored) : []),
+    // Apart, so that the tokens' folder stays the same as pools come and go.
+    ...[own, found].flatMap((needs) => whatIsMissing(needs, wanted)),
+  ]
   const jobs = [...groupBy(fetches, lakeFolder).values()].flatMap((group) => {
     const [{ dataset, filter }] = group
     const unneeded = subtract(wanted, union(group.flatMap(({ blocks }) => blocks)))
     return lakeJobs(dataset, filter, without(chunks, unneeded), { replaces: overwrite || raw, raw })
   })
-  return { jobs: proving([...repairs, ...shareCalls(jobs)], options), deletedFolders }
+  return { jobs: proving([...repairs, ...shareCalls(jobs)], options), ...lost }
 }

@@ -1,4 +1,5 @@
 import type { Manifest } from '../../lake/documents.js'
+import { isFollowUp } from '../../lake/follow-ups.js'
 import type { Lake } from '../../lake/lake.js'
 import { lakeFolder } from '../../lake/names.js'
 import { groupBy } from '../../support/collections.js'
@@ -19,7 +20,8 @@ export async function planRepairs(
   const toRestore = new Set(manifests.filter(({ doubted }) => doubted).map(lakeFolder))
   const deletedFolders = empty.filter((folder) => !toRestore.has(folder))
   const isStored = (manifest: Manifest) => !deletedFolders.includes(lakeFolder(manifest))
-  const toFetch = damaged.filter(isStored)
+  const lostFollowUps = damaged.filter((manifest) => isStored(manifest) && isFollowUp(manifest))
+  const toFetch = damaged.filter((manifest) => isStored(manifest) && !isFollowUp(manifest))
   const others = toFetch.length > 1 ? ` and ${toFetch.length - 1} more` : ''
   if (toFetch[0]) log(`${toFetch[0].file.key}${others}: missing or damaged, so fetched again`)
   // `eth_getLogs` might bring back what a proof or a repair had put right.
@@ -31,5 +33,6 @@ export async function planRepairs(
     const how = { replaces: true, raw: raw || Boolean(hadRaw) }
     return proving(lakeJobs(dataset, filter, chunks, how), { prove: needsProof(group[0]) })
   })
-  return { jobs, deletedFolders, stored: manifests.filter(isStored) }
+  const stored = manifests.filter((manifest) => isStored(manifest) && !lostFollowUps.includes(manifest))
+  return { jobs, deletedFolders, lostFollowUps, stored }
 }

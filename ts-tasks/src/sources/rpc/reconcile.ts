@@ -49,7 +49,7 @@ class Reconciliation {
     private readonly token: Token,
     private readonly options: ReconcileOptions,
   ) {
-    this.#balances = new Balances(session.node, token.address as `0x${string}`)
+    this.#balances = new Balances(session.node, token.address)
     this.#name = token.symbol ?? token.address
   }
 
