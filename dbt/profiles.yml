@@ -15,3 +15,5 @@ ethlake:
       custom_settings:
         # A commit has to be visible when its statement returns.
         async_insert: 0
+        # The models count on a left join filling in zeros, as it does by default.
+        join_use_nulls: 0

@@ -16,6 +16,7 @@ const CHECKS: Record<string, [string, ...string[]][]> = {
   ],
   types: [
     ['tsc'],
+    ['tsc', '-p', 'ts-tasks/src/dashboard/page'],
     [
       join(python, 'mypy'),
       '--strict',

@@ -11,7 +11,7 @@
 {% macro to_amount(raw, decimals) -%}
     {%- set scale = amount_scale() | int -%}
     if(
-        length(toString({{ raw }})) - {{ decimals }} <= {{ 76 - scale }},
+        length(toString(abs({{ raw }}))) - {{ decimals }} <= {{ 76 - scale }},
         toDecimal256OrNull(concat(toString({{ raw }}), 'e-', toString({{ decimals }})), {{ scale }}),
         null
     )
@@ -19,10 +19,15 @@
 
 {# Sums of decimals wrap silently too, so a rough sum decides whether the exact one can be trusted.
    A null amount is one that overflowed, and a sum that skipped it would be too low. #}
-{% macro sum_amounts(amount) -%}
+{% macro sum_amounts(amount, condition='true') -%}
     if(
-        count({{ amount }}) = count() and sum(toFloat64({{ amount }})) < 1e{{ 76 - amount_scale() | int }},
-        sum({{ amount }}),
+        countIf({{ condition }} and {{ amount }} is null) = 0
+        and coalesce(sumIf(toFloat64({{ amount }}), {{ condition }}), 0) < 1e{{ 76 - amount_scale() | int }},
+        coalesce(sumIf({{ amount }}, {{ condition }}), 0),
         null
     )
+{%- endmacro %}
+
+{% macro sum_if_all_known(value) -%}
+    if(count({{ value }}) = count(), sum({{ value }}), null)
 {%- endmacro %}

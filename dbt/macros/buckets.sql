@@ -1,24 +1,16 @@
 {# The steps of incremental_by_bucket. #}
 
-{# True as compiled, so that the model also runs whole. A build puts its own blocks here. #}
-{% macro in_changed_buckets() -%}
-    'changed buckets' != ''
-{%- endmacro %}
-
-{% macro bucket_of_row() -%}
-    toUInt32(intDiv(block_number, {{ var('bucket_blocks') }}))
-{%- endmacro %}
-
 {% macro create_bucket_tables(rows, commits, sql) %}
     {% set durable = 'settings fsync_after_insert = 1, fsync_part_directory = 1' %}
+    {# Commits that outlived their table would vouch for rows that are gone. #}
     {% if not first_value_of('exists table ' ~ rows) | int %}
-        {# Commits that outlived their table would vouch for rows that are gone. #}
         {% do run_query('drop table if exists ' ~ commits) %}
+        {% call statement('create_rows') %}
+            create table if not exists {{ rows }} engine = MergeTree order by {{ config.require('order_by') }}
+            {{ durable }}, index_granularity = {{ config.meta_get('granularity', 8192) }}
+            empty as select *, toUInt64(0) as build_id from ({{ sql | replace(in_changed_buckets(), '0') }})
+        {% endcall %}
     {% endif %}
-    {% call statement('create_rows') %}
-        create table if not exists {{ rows }} engine = MergeTree order by {{ config.require('order_by') }} {{ durable }}
-        empty as select *, toUInt64(0) as build_id from ({{ sql }})
-    {% endcall %}
     {% call statement('create_commits') %}
         create table if not exists {{ commits }} (
             bucket UInt32, build_id UInt64, fingerprint UInt64, committed_at DateTime('UTC') default now()
@@ -26,70 +18,108 @@
     {% endcall %}
 {% endmacro %}
 
-{# Buckets whose loads are not those that they were built from, including any that have no load any more. #}
+{#
+    The buckets whose inputs are not those that they were built from, each with its new fingerprint. A lookup's row
+    counts for every bucket from its block on, and in a running model so does each input.
+#}
 {% macro plan_changed_buckets(commits, upstream) %}
-    {% set datasets = upstream | selectattr('resource_type', 'equalto', 'source') | map(attribute='identifier') %}
-    {% do run_query('drop temporary table if exists changed_buckets') %}
-    {% call statement('plan') %}
-        create temporary table changed_buckets engine = Memory as
+    {% set query %}
         with
-        latest_loads as (
-            select dataset, bucket, max(load_id) as latest_id from eth_raw._commits
-            where dataset in ('{{ datasets | join("', '") }}')
+        inputs as (
+            select bucket, cityHash64(dataset, max(load_id)) as own, toUInt64(0) as onward, toUInt64(0) as built
+            from eth_raw._commits
+            where dataset in ('{{ upstream.datasets | map(attribute="identifier") | join("', '") }}')
             group by dataset, bucket
+            {% for node in upstream.models %}
+                union all
+                select bucket, cityHash64('{{ node.name }}', max(build_id)), 0, 0
+                from {{ node.schema }}.{{ version_of(node.schema, node.alias) }}_commits group by bucket
+            {% endfor %}
+            {% for node in upstream.lookups %}
+                union all
+                select {{ bucket_of(node.config.meta.takes_effect_at) }} as at, 0, sum(sipHash64(tuple(*))), 0
+                from {{ full_name_of(node) }} group by at
+            {% endfor %}
+            union all
+            select bucket, 0, 0, argMax(fingerprint, build_id) from {{ commits }} group by bucket
+        ),
+        buckets as (
+            select bucket, sum(own) as loaded, sum(onward) as looked_up, max(built) as last_built
+            from inputs group by bucket
         ),
         states as (
-            select bucket, groupBitXor(cityHash64(dataset, latest_id)) as loaded, toUInt64(0) as built
-            from latest_loads group by bucket
-            union all
-            select bucket, toUInt64(0) as loaded, argMax(fingerprint, build_id) as built
-            from {{ commits }} group by bucket
+            select bucket, last_built, if(
+                loaded = 0,
+                0,
+                loaded + sum(looked_up {{ '+ loaded' if config.meta_get('is_running') }}) over (order by bucket)
+            ) as fingerprint
+            from buckets
         )
-        select bucket, max(loaded) as fingerprint from states
-        group by bucket
-        having max(loaded) != max(built) or {{ should_full_refresh() | lower }}
-    {% endcall %}
-    {{ return(first_column_of('select bucket from changed_buckets order by bucket') | map('int') | list) }}
+        select arrayStringConcat(arrayMap(x -> concat(x.1, ',', x.2), arraySort(groupArray((bucket, fingerprint)))), ' ')
+        from states
+        where fingerprint != last_built or ({{ should_full_refresh() | lower }} and fingerprint != 0)
+    {% endset %}
+    {{ return((first_value_of(query) or '').split()) }}
 {% endmacro %}
 
-{% macro build_buckets(rows, commits, sql, buckets) %}
+{% macro build_buckets(rows, commits, sql, plan) %}
     {% set size = var('bucket_blocks') %}
-    {% set build_id = first_value_of(
-        'select toString(greatest(generateSnowflakeID(), max(build_id) + 1 + rand() % 1000000)) from ' ~ commits
-    ) %}
-    {# Batches bound the memory of a large build. #}
-    {% for batch in buckets | batch(250) %}
+    {# Batches of a few million logs bound the memory of a large build. #}
+    {% set query %}
+        select
+            toString(greatest(generateSnowflakeID(), max(build_id) + 1 + rand() % 1000000)),
+            toUInt32(least(5000, 1 + 3e6 * (select uniq(bucket) from eth_raw._commits) / (
+                select count() + (select count() from eth_raw._erc20_transfers_loads) + 1 from eth_raw._logs_loads
+            )))
+        from {{ commits }}
+    {% endset %}
+    {% set build_id, per_batch = run_query(query).rows[0] %}
+    {% set buckets = modules.re.findall('(\\d+),', plan | join(' ')) | map('int') %}
+    {% for batch in buckets | batch(per_batch | int) %}
+        {% set first, last = batch[0] * size, (batch[-1] + 1) * size - 1 %}
         {% set in_batch -%}
             (
-                block_number between {{ batch[0] * size }} and {{ (batch[-1] + 1) * size - 1 }}
-                and {{ bucket_of_row() }} in ({{ batch | join(', ') }})
+                block_number between {{ first }} and {{ last }}
+                {% if batch[-1] - batch[0] >= batch | length %} and {{ bucket_of() }} in ({{ batch | join(',') }}) {% endif %}
             )
         {%- endset %}
+        {% set bounded = sql
+            | replace(in_changed_buckets(), in_batch)
+            | replace(first_changed_block(), first | string)
+            | replace(last_changed_block(), last | string)
+        %}
         {% call statement('build') %}
-            insert into {{ rows }}
-            select *, {{ build_id }} from ({{ sql | replace(in_changed_buckets(), in_batch) }}) where {{ in_batch }}
+            insert into {{ rows }} select *, {{ build_id }} from ({{ bounded }}) where {{ in_batch }}
         {% endcall %}
     {% endfor %}
     {% call statement('commit') %}
-        insert into {{ commits }} (bucket, build_id, fingerprint)
-        select bucket, {{ build_id }}, fingerprint from changed_buckets
+        insert into {{ commits }} (build_id, bucket, fingerprint)
+        values ({{ build_id }},{{ plan | join('),(' ~ build_id ~ ',') }})
     {% endcall %}
 {% endmacro %}
 
-{# A minute's grace lets queries that started before a commit finish with the rows that it superseded. #}
+{#
+    A minute's grace lets queries that started before a commit finish with the rows that it superseded.
+    Deleting costs as much for one bucket as for many, so it waits until a tenth of them have been superseded.
+#}
 {% macro delete_beaten_builds(rows, commits) %}
-    {% set beaten %}
-        select bucket, build_id
-        from (select distinct {{ bucket_of_row() }} as bucket, build_id from {{ rows }}) as builds
-        inner join (
-            select bucket, max(build_id) as winner from {{ commits }} where committed_at < now() - 60 group by bucket
-        ) as winners using (bucket)
-        where build_id < winner
-        limit 5000
+    {% set winners %}
+        (select bucket, max(build_id) as winner from {{ commits }} where committed_at < now() - 60 group by bucket)
     {% endset %}
-    {% set pairs = first_value_of("select arrayStringConcat(groupArray(toString((bucket, build_id))), ',') from (" ~ beaten ~ ')') %}
-    {% if pairs %}
-        {% do run_query('delete from ' ~ rows ~ ' where (' ~ bucket_of_row() ~ ', build_id) in (' ~ pairs ~ ')') %}
+    {% set is_due %}
+        select count() > 1.1 * uniqExact(bucket) from {{ commits }} where committed_at < now() - 60
+    {% endset %}
+    {% if first_value_of(is_due) | int %}
+        {% for table, bucket in [(rows, bucket_of()), (commits, 'bucket')] %}
+            {% call statement('delete') %}
+                delete from {{ table }} where ({{ bucket }}, build_id) in (
+                    select at, build_id
+                    from (select distinct {{ bucket }} as at, build_id from {{ table }}) as builds
+                    inner join {{ winners }} as winners on builds.at = winners.bucket
+                    where build_id < winner
+                )
+            {% endcall %}
+        {% endfor %}
     {% endif %}
 {% endmacro %}
 

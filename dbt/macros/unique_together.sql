@@ -1,7 +1,7 @@
 {% test unique_together(model, columns) %}
 
 select {{ columns | join(', ') }}
-from {{ model }}
+from {{ tested_rows(model) }}
 group by {{ columns | join(', ') }}
 having count() > 1
 

@@ -1,29 +1,54 @@
-{# Every source and model that a node reads, however indirectly. #}
-{% macro upstream_of(node) %}
-    {% set found = [] %}
+{#
+    What a node reads, however indirectly, by how a change in it shows:
+    datasets and incremental models have commits, lookups are compared by their rows, and views by their SQL.
+#}
+{% macro upstream_of(node, found=none) %}
+    {% set found = found or {'datasets': [], 'models': [], 'lookups': [], 'views': []} %}
     {% for id in node.depends_on.nodes %}
-        {% if id in graph.sources and graph.sources[id].source_name == 'eth_raw' %}
-            {% do found.append(graph.sources[id]) %}
-        {% elif id in graph.nodes and graph.nodes[id].config.materialized in ('view', 'ephemeral') %}
-            {% do found.extend([graph.nodes[id]] + upstream_of(graph.nodes[id])) %}
+        {% set parent = graph.sources.get(id) or graph.nodes[id] %}
+        {% if 'takes_effect_at' in (parent.config.meta or {}) %}
+            {% set kind = 'lookups' %}
+        {% elif parent.source_name == 'eth_raw' %}
+            {% set kind = 'datasets' %}
+        {% elif parent.config.materialized == 'incremental_by_bucket' %}
+            {% set kind = 'models' %}
+        {% elif parent.config.materialized in ('view', 'ephemeral') %}
+            {% set kind = 'views' %}
+            {% do upstream_of(parent, found) %}
         {% else %}
             {% do exceptions.raise_compiler_error(
                 this.identifier ~ ' reads ' ~ id ~ ', whose changes it could not see. '
-                ~ 'Read only eth_raw and views of it, or materialize it as a table.'
+                ~ 'Give that a takes_effect_at in its meta, or materialize ' ~ this.identifier ~ ' as a table.'
             ) %}
+        {% endif %}
+        {% if id not in found[kind] | map(attribute='unique_id') %}
+            {% do found[kind].append(parent) %}
         {% endif %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}
+
+{% macro full_name_of(node) -%}
+    {{ node.schema }}.{{ node.alias or node.identifier }}
+{%- endmacro %}
 
 {# Changes with the model's SQL and with any view beneath it, the list of tokens included. #}
 {% macro definition_hash(sql, upstream) %}
     {% set query %}
         select lower(hex(SHA256(toString(arraySort(groupArray(create_table_query))))))
         from system.tables
-        where concat(database, '.', name) in (
-            {% for node in upstream %}'{{ node.schema }}.{{ node.alias or node.identifier }}', {% endfor %}'eth_raw.tokens'
+        where (database, name) in (
+            {% for node in upstream.datasets + upstream.views %}
+                ('{{ node.schema }}', '{{ node.alias or node.identifier }}'),
+            {% endfor %}
+            ('eth_raw', 'tokens')
         )
     {% endset %}
     {{ return(local_md5(sql ~ first_value_of(query))[:12]) }}
+{% endmacro %}
+
+{# An incremental model's view names, in its comment, the tables that it shows. #}
+{% macro version_of(schema, name) %}
+    {% set query = "select comment from system.tables where database = '" ~ schema ~ "' and name = '" ~ name ~ "'" %}
+    {{ return(first_column_of(query) | first | default('')) }}
 {% endmacro %}

@@ -16,6 +16,28 @@ sources:
         description: One row per receipt.
       - name: traces
         description: One row per call, creation, self-destruction or reward.
+      - name: contract_reads
+        description: One row per answer to a call, at one block.
+      - name: pools
+        description: One row per finding of a pool that holds a project token.
+      - name: swap_receipts
+        description: One row per log in the receipt of a transaction that swaps a project token.
+      - name: chain
+        description: One row, with the lake's chain id.
+      - name: contracts
+        description: One row per contract with a role, which is a feed, the V4 pool manager or one of WBTC's own.
+        config: { meta: { takes_effect_at: "0" } }
+      - name: quotes
+        description: One row per token that is priced by feeds or at a dollar.
+      - name: whale_thresholds
+        description: One row per token of the project, with the size from which a transfer is a whale's.
+        config: { meta: { takes_effect_at: "0" } }
+      - name: labels
+        description: One row per address with a built-in label or one of the project's.
+      - name: coverage
+        description: One row per range of blocks that is covered, or wanted and missing, for each subject and token.
+      - name: checks
+        description: One row per dataset, check and outcome.
       - name: tokens
         description: One row per token of the project.
       - name: _commits

@@ -51,6 +51,9 @@ export const blocksOption = (): Option =>
 export const proveOption = (): Option =>
   new Option('--prove', 'take filtered logs from proved receipts, at a call or two for each block')
 
+export const onlyOption = (): Option =>
+  new Option('--only <part>', "with 'token', skip the pools' logs and the receipts").choices(['token'])
+
 export const dryOption = (): Option =>
   new Option('-d, --dry', 'show the plan and its cost, and write nothing')
 

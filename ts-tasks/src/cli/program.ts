@@ -9,6 +9,7 @@ import {
   demoOption,
   dryOption,
   numberOption,
+  onlyOption,
   parseDate,
   proveOption,
   withPacing,
@@ -30,7 +31,8 @@ const withRunOptions = (command: Command) =>
       .addOption(
         new Option('--from <date>', 'start at this UTC date, such as 2024-01-31').argParser(parseDate),
       )
-      .addOption(proveOption()),
+      .addOption(proveOption())
+      .addOption(onlyOption()),
   )
 
 withRunOptions(program.command('run'))

@@ -1,14 +1,14 @@
 import type { Settings } from '../config/settings.js'
 import type { Filter } from '../datasets/filter.js'
 import { DATASETS } from '../datasets/index.js'
-import { blocksIn, coversContract, projectNeeds } from '../lake/coverage.js'
+import { blocksIn, coversContract, extractedBlocks, projectNeeds } from '../lake/coverage.js'
 import type { Manifest } from '../lake/documents.js'
 import { Lake } from '../lake/lake.js'
 import { lakeFolder } from '../lake/names.js'
 import { Node } from '../rpc/node.js'
 import { groupBy, sum } from '../support/collections.js'
 import { messageOf } from '../support/errors.js'
-import { type Blocks, extent } from '../support/intervals.js'
+import type { Blocks } from '../support/intervals.js'
 import { redact } from '../support/secrets.js'
 import { latestCommits, staleBuckets } from '../warehouse/buckets.js'
 import { COMMITS, existingTables } from '../warehouse/schema.js'
@@ -86,7 +86,7 @@ export async function readStatus({ settings, project, isDemo }: Context): Promis
   async function nodeState() {
     await using node = await Node.connect(settings.rpcUrls, { isGlance: true })
     if (record) lake.assertChain(record, node.chainId)
-    const newest = intact.length > 0 ? extent(blocksIn(intact))[1] : -1
+    const newest = extractedBlocks(intact).at(-1)?.[1] ?? -1
     return { final: node.final, lag: Math.max(0, node.final - newest) }
   }
   const [warehouse, node] = await Promise.all([

@@ -2,6 +2,7 @@ import { erc20Transfers } from '../datasets/erc20-transfers.js'
 import { includesFilter } from '../datasets/filter.js'
 import { blocksIn } from '../lake/coverage.js'
 import type { Manifest } from '../lake/documents.js'
+import { transferFiles } from '../lake/follow-ups.js'
 import type { Lake } from '../lake/lake.js'
 import { networkName } from '../lake/names.js'
 import { projectTokens } from '../lake/tokens.js'
@@ -20,7 +21,7 @@ function withPlaces(decimal: string, places: number): string {
 /** The models count every loaded transfer, also where an extract with topics took only some of a block's. */
 function describeCoverage(manifests: Manifest[], token: string): string {
   const transfers = { address: [token], topic0: [erc20Transfers.topic0 as string] }
-  const whole = blocksIn(manifests.filter(({ filter }) => includesFilter(filter, transfers)))
+  const whole = blocksIn(transferFiles(manifests, token))
   const some = blocksIn(
     manifests.filter(({ filter: { address, topic0 } }) => includesFilter({ address, topic0 }, transfers)),
   )
@@ -30,10 +31,8 @@ function describeCoverage(manifests: Manifest[], token: string): string {
 
 async function sendersOf(warehouse: Warehouse, symbol: string): Promise<string[]> {
   const senders = await warehouse.rows<{ address: string; total: string | null; transfers: string }>(`
-    SELECT from_address AS address, count() AS transfers,
-      if(count(amount) = count() AND sum(toFloat64(amount)) < 1e40, sum(amount), NULL) AS total
-    FROM analytics.raw_ethereum_logs WHERE token = ${quoted(symbol)}
-    GROUP BY address ORDER BY total DESC NULLS FIRST, address LIMIT ${SHOWN}`)
+    SELECT address, transfers, total FROM analytics.token_senders WHERE token = ${quoted(symbol)}
+    ORDER BY total DESC NULLS FIRST, address LIMIT ${SHOWN}`)
   const places = Math.max(...senders.map(({ total }) => total?.split('.')[1]?.length ?? 0))
   const amounts = senders.map(({ total }) => (total === null ? 'too large' : withPlaces(total, places)))
   const width = Math.max(...amounts.map(({ length }) => length))

@@ -20,7 +20,7 @@ async function runDbt(warehouse: Warehouse, home: string, args: string[], stdout
   const { protocol, hostname, port } = new URL(url)
   const isSecure = protocol === 'https:'
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(ETH_)?RPC_URL$|^CLICKHOUSE_|^AWS_/.test(name),
+    ([name]) => !/^(ETH_)?RPC_URL$|^(CLICKHOUSE|AWS|METABASE|ALERT)_/.test(name),
   )
   const env = {
     ...Object.fromEntries(inherited),
@@ -69,20 +69,30 @@ const inputs = async (warehouse: Warehouse) => [
   ),
 ]
 
-/** The marker's comment names the inputs and the outputs of the last whole build. */
+const stateOf = async (warehouse: Warehouse, given: unknown) =>
+  fingerprint([given, await definitions(warehouse, 'analytics')])
+
+/** Names the last whole build, unless its inputs or its outputs have changed since. The marker's comment holds the name. */
+export async function currentBuild(warehouse: Warehouse): Promise<string | undefined> {
+  if (!(await existingTables(warehouse)).has(COMMITS)) return undefined
+  const state = await stateOf(warehouse, await inputs(warehouse))
+  const marked = `SELECT 1 FROM system.tables WHERE database = 'analytics' AND concat(database, '.', name) = '${MARKER}' AND comment = '${state}'`
+  return (await warehouse.rows(marked)).length > 0 ? state : undefined
+}
+
 async function buildIfChanged(warehouse: Warehouse, home: string): Promise<void> {
+  if (await currentBuild(warehouse)) return log('The models are up to date')
   const before = await inputs(warehouse)
-  const state = async () => fingerprint([before, await definitions(warehouse, 'analytics')])
-  const marked = `SELECT 1 FROM system.tables WHERE concat(database, '.', name) = '${MARKER}' AND comment = '${await state()}'`
-  if ((await warehouse.rows(marked)).length > 0) return log('The models are up to date')
   log('Building and testing the models with dbt')
   await runDbt(warehouse, home, [...BUILD, '--quiet'], 2)
-  await warehouse.execute(`CREATE OR REPLACE VIEW ${MARKER} AS (SELECT 1) COMMENT '${await state()}'`)
+  await warehouse.execute(
+    `CREATE OR REPLACE VIEW ${MARKER} AS (SELECT 1) COMMENT '${await stateOf(warehouse, before)}'`,
+  )
 }
 
 /** With no `args`, builds and tests the models if anything has changed. Otherwise passes them to dbt. */
 export async function transform(warehouse: Warehouse, home: string, args?: string[]): Promise<void> {
-  if (!(await existingTables(warehouse)).has('eth_raw.tokens')) {
+  if (!(await existingTables(warehouse)).has('eth_raw.coverage')) {
     throw new IncompleteError('The warehouse has not been loaded. Use "ethlake load" or "ethlake run" first.')
   }
   // Two dbt processes would overwrite each other's files in the target folder.

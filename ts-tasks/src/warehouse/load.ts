@@ -10,6 +10,7 @@ import { counted, log } from '../support/log.js'
 import { type Bucket, isUnchanged, lakeBuckets, latestCommits, staleBuckets } from './buckets.js'
 import { insertLoad } from './insert.js'
 import { intoLoads } from './into-loads.js'
+import { publishProject } from './project-tables.js'
 import { bucketOf, COMMITS, ensureSchema, existingTables, loadsTable, publishTokens } from './schema.js'
 import { quoted, type Warehouse } from './warehouse.js'
 
@@ -159,5 +160,6 @@ export async function load(warehouse: Warehouse, lake: Lake, project: Project): 
       `The lake has no symbol or decimals for the token ${tokens.unknown[0]}. Use "ethlake run" once, or give both in ethlake.yaml.`,
     )
   }
+  await publishProject(warehouse, project, record, manifests)
   await publishTokens(warehouse, tokens.known)
 }

@@ -10,7 +10,7 @@ import { quoted, type Warehouse } from './warehouse.js'
 /** Blocks in a bucket, the unit that is loaded and rebuilt. dbt's `bucket_blocks` must agree. */
 export const BUCKET = 1000
 export const COMMITS = 'eth_raw._commits'
-/** Begins the names of the scratch tables in `eth_raw` that `verify` compares it with. */
+/** Begins the names of the scratch tables in `eth_raw`: drafts, and what `verify` compares it with. */
 export const AUDIT_PREFIX = '_audit_'
 /** A commit must never reach the disk before its rows. */
 const DURABLE = 'fsync_after_insert = 1, fsync_part_directory = 1'

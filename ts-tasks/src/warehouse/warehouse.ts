@@ -94,6 +94,14 @@ export class Warehouse implements AsyncDisposable {
     })
   }
 
+  /** Each row is its values, in the table's order. */
+  async insert(table: string, values: unknown[][]): Promise<void> {
+    const clickhouse_settings = { wait_end_of_query: 1, async_insert: 0 } as const
+    await this.#explained(() =>
+      this.#client.insert({ table, values, format: 'JSONCompactEachRow', clickhouse_settings }),
+    )
+  }
+
   /** The result in a ClickHouse format. It is sent only once complete, so a late error cannot pass for data. */
   async stream(query: string, format: string): Promise<Readable> {
     const clickhouse_settings = { wait_end_of_query: 1, default_format: format as DataFormat } as const

@@ -11,6 +11,7 @@ import { proveAndMend } from '../../sources/rpc/prove-files.js'
 import { assertFinal, parsePicks, select, selectOnwards } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
 import { UsageError } from '../../support/errors.js'
+import { union } from '../../support/intervals.js'
 import { realContext } from '../context.js'
 import type { ExtractFlags } from '../extract-options.js'
 import { describePlan, openSession, storedToProve } from '../session.js'
@@ -120,6 +121,11 @@ export async function extractCommand(names: string[], flags: ExtractFlags): Prom
     await lake.claim(chain, (current) => ({ ...current, tokens: { ...current.tokens, ...tokens } }))
     await extract(session, plan, makePlan)
     await proveAndMend(session, await toProve())
+    if (isProject) {
+      const { followUp } = await import('../../sources/rpc/follow-up/index.js')
+      const rest = await followUp(session, { project, scope: union(pieces.flat()), plan: makePlan })
+      await rest.fetchReceipts()
+    }
     const folders = ownFolders ?? jobs.flatMap(({ outputs }) => outputs.map(({ folder }) => folder))
     for (const folder of new Set(folders)) console.log(`${lake.store.location}/${folder}`)
   }

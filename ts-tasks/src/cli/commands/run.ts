@@ -1,6 +1,7 @@
 import { Lake } from '../../lake/lake.js'
 import { projectTokens } from '../../lake/tokens.js'
 import { extract } from '../../sources/rpc/extract.js'
+import { followUp } from '../../sources/rpc/follow-up/index.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
 import { planProject } from '../../sources/rpc/plan-project.js'
 import { proveAndMend } from '../../sources/rpc/prove-files.js'
@@ -8,11 +9,11 @@ import { reconcile } from '../../sources/rpc/reconcile.js'
 import { assertFinal, parsePicks, select, selectOnwards, selectSince } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
 import { union } from '../../support/intervals.js'
-import { transform } from '../../warehouse/dbt.js'
-import { assertSameLake, load } from '../../warehouse/load.js'
+import { assertSameLake } from '../../warehouse/load.js'
 import { Warehouse } from '../../warehouse/warehouse.js'
 import { type Context, realContext } from '../context.js'
 import type { PacingFlags } from '../options.js'
+import { publish, publishAround } from '../publish.js'
 import { describePlan, openSession, storedToProve, untilUndamaged } from '../session.js'
 import { topSenders } from '../top-senders.js'
 
@@ -21,6 +22,7 @@ export interface RunFlags extends PacingFlags {
   /** Unix seconds. */
   from?: number
   prove?: boolean
+  only?: 'token'
   dry?: boolean
 }
 
@@ -56,9 +58,14 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
     await extract(session, isFirstTry ? plan : await makePlan(), makePlan)
     await proveAndMend(session, await toProve())
     await reconcile(session, projectTokens(project, tokens).known, { repair: true })
-    await load(warehouse, lake, project)
+    const rest = await followUp(session, {
+      project,
+      scope: union(pieces.flat()),
+      only: flags.only,
+      plan: makePlan,
+    })
+    await publishAround(rest.fetchReceipts(), () => publish(warehouse, lake, context))
   })
-  await transform(warehouse, settings.home)
   console.log(await topSenders(warehouse, lake, context))
   assertFinal(node, notFinal)
 }

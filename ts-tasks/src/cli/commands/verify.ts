@@ -1,18 +1,28 @@
 import { DATASETS } from '../../datasets/index.js'
 import { findDamage, findStrays, setAside } from '../../lake/audit.js'
-import { blocksIn, describeNeed, projectNeeds } from '../../lake/coverage.js'
+import { blocksIn, describeNeed, extractedBlocks, projectNeeds } from '../../lake/coverage.js'
 import type { Manifest } from '../../lake/documents.js'
+import { isFollowUp } from '../../lake/follow-ups.js'
 import { Lake } from '../../lake/lake.js'
 import { rangeInName, STRAYS } from '../../lake/names.js'
 import { projectTokens } from '../../lake/tokens.js'
 import { boundsOf, parseRange, thinOut } from '../../sources/rpc/block-syntax.js'
 import { extract, type Session } from '../../sources/rpc/extract.js'
+import { followUp } from '../../sources/rpc/follow-up/index.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
 import { planProject } from '../../sources/rpc/plan-project.js'
 import { describeProofs, proofsDue, proveFiles } from '../../sources/rpc/prove-files.js'
 import { reconcile } from '../../sources/rpc/reconcile.js'
 import { IncompleteError, messageOf, UsageError } from '../../support/errors.js'
-import { type Blocks, describe, intersect, overlaps, subtract, union } from '../../support/intervals.js'
+import {
+  type Blocks,
+  describe,
+  EVERY_BLOCK,
+  intersect,
+  overlaps,
+  subtract,
+  union,
+} from '../../support/intervals.js'
 import { counted, log } from '../../support/log.js'
 import { differingBuckets, dropAbandonedAudits } from '../../warehouse/audit.js'
 import { blocksOfBuckets } from '../../warehouse/buckets.js'
@@ -41,14 +51,13 @@ interface Audit extends Context {
   report(finding: string, isLeft?: boolean): void
 }
 
-const EVERYTHING: Blocks = [[0, 2 ** 32]]
 const NEEDS_NODE = 'needs a node. Set RPC_URL in the environment or in .env.'
 
 /** `latest` is the newest block that the lake has or wants, so that no node is needed. */
 function scopeOf(ranges: string[] | undefined, known: Blocks): Blocks {
   const specs = ranges?.flatMap((text) => text.trim().split(/\s+/)).map((word) => parseRange(word, 'blocks'))
   const latest = known.at(-1)?.[1] ?? 0
-  return specs ? union(specs.flatMap((spec) => thinOut(spec, boundsOf(spec, latest)))) : EVERYTHING
+  return specs ? union(specs.flatMap((spec) => thinOut(spec, boundsOf(spec, latest)))) : EVERY_BLOCK
 }
 
 /** Gives the files that stay damaged. */
@@ -72,7 +81,7 @@ async function auditLake({ lake, session, project, flags, scope, report }: Audit
   for (const gap of gaps) report(`Gap in ${describeNeed(gap)}: blocks ${describe(gap.missing, 20)}`, !session)
   for (const key of strays)
     report(`${key} is in no manifest${flags.repair ? `, so it goes to ${STRAYS}` : ''}`)
-  const unknown = flags.blocks ? subtract(scope, union([...blocksIn(manifests), ...wanted])) : []
+  const unknown = flags.blocks ? subtract(scope, union([...extractedBlocks(manifests), ...wanted])) : []
   if (unknown.length > 0)
     report(`Gap: blocks ${describe(unknown, 20)} were never extracted, nor wanted`, true)
   log(`Read ${counted(files.length, 'file')} against their manifests`)
@@ -86,6 +95,10 @@ async function auditLake({ lake, session, project, flags, scope, report }: Audit
   const plan = () =>
     planProject(lake, node.chainId, project, [intersect(wanted, final)], { ...flags, prove: flags.full })
   await extract(session, await plan(), plan)
+  if (damaged.some(isFollowUp)) {
+    const only = manifests.some(({ dataset }) => dataset === 'pools') ? undefined : 'token'
+    await (await followUp(session, { project, scope: intersect(wanted, final), only, plan })).fetchReceipts()
+  }
   const notFinal = subtract(union(gaps.flatMap(({ missing }) => missing)), final)
   if (notFinal.length > 0) report(`Blocks ${describe(notFinal)} are not final on this node`, true)
   return []
@@ -141,7 +154,7 @@ export async function verifyCommand(flags: VerifyFlags): Promise<void> {
   const { wanted } = await lake.existingRecord()
   const writes = Boolean(flags.repair && !flags.dry)
   const manifests = await lake.manifests({ mend: writes })
-  const scope = scopeOf(flags.blocks, union([...wanted, ...blocksIn(manifests)]))
+  const scope = scopeOf(flags.blocks, union([...wanted, ...extractedBlocks(manifests)]))
 
   let whyNoNode = 'RPC_URL is not set'
   await using session =

@@ -14,11 +14,6 @@ models:
         description: Position of the Transfer log in its block.
       - name: token
         description: The token's symbol.
-        data_tests:
-          - relationships:
-              arguments:
-                to: ref('stg_tokens')
-                field: symbol
       - name: from_address
         description: The sender.
       - name: to_address

@@ -1,0 +1,140 @@
+{{ config(materialized='table', order_by='(proxy, from_block)') }}
+
+with
+
+stretches as ({{ covered('feeds') }}),
+
+readings as (
+    select * from {{ ref('int_feed_readings') }}
+),
+
+feeds as (
+    select
+        contracts.address as proxy,
+        contracts.name as feed,
+        coalesce(scales.decimals, 8) as decimals
+    from {{ source('eth_raw', 'contracts') }} as contracts
+    left join (
+        select
+            contract_address,
+            toNullable(toUInt8(max({{ uint_at('output_data', 0) }}))) as decimals
+        from {{ ref('stg_contract_reads') }}
+        where function_name = 'decimals'
+        group by contract_address
+    ) as scales on contracts.address = scales.contract_address
+    where contracts.role = 'feed'
+),
+
+observed as (
+    select
+        proxy,
+        block_number,
+        toInt64(log_index) as place,
+        round_id,
+        round_id - 1 as round_before,
+        answer_raw,
+        updated_at,
+        is_confirmed,
+        '' as token_address
+    from {{ ref('int_feed_events') }}
+    union all
+    select
+        proxy,
+        block_number,
+        4294967296 as place,
+        round_id,
+        round_id as round_before,
+        answer_raw,
+        updated_at,
+        true as is_confirmed,
+        '' as token_address
+    from readings
+    where is_latest
+),
+
+-- The block before a stretch counts as its opening.
+in_stretches as (
+    select
+        observed.*,
+        stretches.first_block,
+        stretches.last_block
+    from observed
+    asof inner join stretches
+        on
+            observed.token_address = stretches.token_address
+            and toUInt32(observed.block_number + 1) >= stretches.first_block
+    where observed.block_number <= stretches.last_block
+),
+
+openings as (
+    select
+        proxy,
+        first_block,
+        last_block,
+        argMin(toUInt128(round_before), (block_number, place)) as round_id,
+        min(block_number) < first_block as was_read
+    from in_stretches
+    group by proxy, first_block, last_block
+),
+
+timeline as (
+    select
+        proxy,
+        block_number as from_block,
+        place,
+        toNullable(round_id) as round_id,
+        toNullable(answer_raw) as answer_raw,
+        toNullable(updated_at) as updated_at,
+        is_confirmed
+    from in_stretches
+    where block_number >= first_block
+    union all
+    select
+        openings.proxy,
+        openings.first_block,
+        -1,
+        readings.round_id,
+        readings.answer_raw,
+        readings.updated_at,
+        toBool(openings.was_read)
+    from openings
+    inner join readings on openings.proxy = readings.proxy and openings.round_id = readings.round_id
+    union all
+    select
+        feeds.proxy,
+        toUInt32(stretches.last_block + 1),
+        -1,
+        null,
+        null,
+        null,
+        true
+    from feeds
+    cross join stretches
+    where feeds.proxy in (select readings.proxy from readings)
+),
+
+block_ends as (
+    select * from timeline
+    order by proxy asc, from_block asc, place desc
+    limit 1 by proxy, from_block
+),
+
+changes as (
+    select
+        *,
+        lagInFrame(round_id) over (partition by proxy order by from_block) as previous_round
+    from block_ends
+)
+
+select
+    feeds.feed,
+    changes.proxy as proxy,
+    changes.from_block,
+    toFloat64(changes.answer_raw) / exp10(feeds.decimals) as answer,
+    changes.answer_raw,
+    changes.round_id,
+    changes.updated_at,
+    changes.is_confirmed
+from changes
+inner join feeds on changes.proxy = feeds.proxy
+where coalesce(changes.round_id != changes.previous_round, true)

@@ -1,0 +1,7 @@
+select
+    dataset,
+    `check`,
+    is_passed,
+    files,
+    blocks
+from {{ source('eth_raw', 'checks') }}

@@ -1,0 +1,65 @@
+{{ config(materialized='table', order_by='(token, day)') }}
+
+with
+
+totals as (
+    select
+        token_address,
+        day,
+        true as has_transfers,
+        {{ sum_amounts('pieces.minted') }} as minted,
+        {{ sum_amounts('pieces.burned') }} as burned
+    from {{ ref('int_daily_transfers') }} as pieces
+    group by token_address, day
+),
+
+supply_ends as (
+    select * from {{ ref('int_holdings') }}
+    where address = {{ zero_address() }}
+),
+
+supply_steps as (
+    select
+        token_address,
+        stretch,
+        block_number,
+        balance_raw
+    from {{ ref('int_balance_steps') }}
+    where address = {{ zero_address() }}
+    union all
+    select
+        token_address,
+        stretch,
+        0,
+        opening_raw
+    from supply_ends
+),
+
+days as (
+    select
+        *,
+        day = max(day) over (partition by token_address, stretch) as is_last_day
+    from {{ ref('int_token_days') }}
+)
+
+select
+    days.token,
+    days.day as day,
+    if(totals.has_transfers, totals.minted, 0) as minted,
+    if(totals.has_transfers, totals.burned, 0) as burned,
+    if(days.is_last_day, supply_ends.closing_raw, supply_steps.balance_raw) as supply_raw,
+    {{ to_amount('supply_raw', 'tokens.decimals') }} as supply,
+    prices.price_usd,
+    days.is_partial_day as is_partial_day,
+    days.last_block as last_block
+from days
+inner join {{ ref('stg_tokens') }} as tokens on days.token_address = tokens.token_address
+left join totals on days.token_address = totals.token_address and days.day = totals.day
+left join supply_ends on days.token_address = supply_ends.token_address and days.stretch = supply_ends.stretch
+asof left join supply_steps
+    on
+        days.token_address = supply_steps.token_address
+        and days.stretch = supply_steps.stretch
+        and days.last_block >= supply_steps.block_number
+asof left join {{ ref('token_prices') }} as prices
+    on days.token_address = prices.token_address and days.last_block >= prices.from_block
