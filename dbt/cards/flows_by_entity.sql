@@ -1,7 +1,7 @@
 with largest as (
     select
         entity,
-        sum(toFloat64(net_flow)) as net_inflow
+        if(count(net_flow) = count(), sum(toFloat64(net_flow)), null) as net_inflow
     from analytics.entity_flows
     where token = chosen_token and day between window_start and window_end
     group by entity

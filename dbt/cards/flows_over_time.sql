@@ -1,7 +1,7 @@
 select
     period_of(day) as period,
     category,
-    sum(toFloat64(net_flow)) as net_inflow,
+    if(count(net_flow) = count(), sum(toFloat64(net_flow)), null) as net_inflow,
     day_step as per,
     period_note(period, max(is_partial_day)) as note
 from analytics.entity_flows

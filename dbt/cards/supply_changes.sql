@@ -1,7 +1,7 @@
 select
     period_of(day) as period,
-    sum(toFloat64(minted)) as total_minted,
-    -sum(toFloat64(burned)) as total_burned,
+    if(count(minted) = count(), sum(toFloat64(minted)), null) as total_minted,
+    if(count(burned) = count(), -sum(toFloat64(burned)), null) as total_burned,
     day_step as per,
     period_note(period, max(is_partial_day)) as note
 from analytics.daily_supply

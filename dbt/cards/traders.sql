@@ -4,7 +4,7 @@ select
     count() as swaps,
     sum(amount_usd) as traded_usd,
     sum(toFloat64(token_amount) * if(side = 'buy', 1, -1)) as net_bought,
-    '' as note
+    if(count(amount_usd) < count(), 'Some swaps have no price', '') as note
 from analytics.dex_trades
 where
     tx_from is not null

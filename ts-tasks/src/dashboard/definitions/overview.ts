@@ -2,7 +2,7 @@ import { BY_TOKEN_AND_DATES, column, type Dashboard, headlineSize, plotSize, tab
 import { dexVolume, holders, NO_TRANSFERS, PERIOD, TRANSFER_TABLE, windowNotes } from './shared.js'
 
 const filters = BY_TOKEN_AND_DATES
-const NO_PRICE = 'No price feed covers this token in this window.'
+const NO_PRICE = 'No feed or pool gives this token a price in this window.'
 const NO_SUPPLY = 'The supply is unknown in this window.'
 
 export const overview: Dashboard = {
@@ -15,7 +15,7 @@ export const overview: Dashboard = {
       id: 'price',
       title: 'Price',
       description:
-        "The Chainlink price at the window's end, and its change since the first day's close. WBTC's is WBTC/BTC times BTC/USD, so a depeg shows.",
+        "The price at the window's end, and its change since the first day's close. It is Chainlink's, or else the pools'. WBTC's is WBTC/BTC times BTC/USD, so a depeg shows.",
       chart: {
         type: 'number',
         value: column('last_price_usd', 'Price', 'usd'),
@@ -67,8 +67,7 @@ export const overview: Dashboard = {
     {
       id: 'price_over_time',
       title: 'Price in dollars',
-      description:
-        "The Chainlink price at each period's end. By hour, it is the price at that hour's last transfer.",
+      description: "From Chainlink, or else from pools. At each period's end, or each hour's last transfer.",
       chart: { type: 'line', x: PERIOD, y: [column('close_usd', 'Price', 'usd')] },
       size: plotSize(),
       filters,

@@ -55,7 +55,7 @@ export const trading: Dashboard = {
     {
       id: 'arbitrage_profit',
       title: 'Their profit before gas',
-      description: `Before gas and payments to builders, for the cycles that have a price. ${LOWER_BOUND}`,
+      description: `Before gas and payments to builders. ${LOWER_BOUND}`,
       chart: { type: 'number', value: PROFIT },
       size: headlineSize(),
       filters,
@@ -76,7 +76,7 @@ export const trading: Dashboard = {
     {
       id: 'volume_by_venue',
       title: 'Volume by venue',
-      description: 'In dollars. Swaps that have no price are left out.',
+      description: 'In dollars. A pool is left out of an hour or day in which one of its swaps has no price.',
       chart: { type: 'bar', x: PERIOD, y: [VOLUME_USD], series: 'venue_name' },
       size: plotSize(),
       filters,
