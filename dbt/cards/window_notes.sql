@@ -12,7 +12,10 @@ select
                 length(partial_days) > 4, concat(length(partial_days), ' days are only partly loaded.'),
                 concat('Only partly loaded: ', arrayStringConcat(partial_days, ', '), '.')
             ),
-            if(missing_transfer_blocks > 0, concat(missing_transfer_blocks, ' blocks in between are missing.'), ''),
+            if(
+                block_counts['missing transfers'] > 0,
+                concat(block_counts['missing transfers'], ' blocks in between are missing.'), ''
+            ),
             receipts_note
         )
     ))) as remark

@@ -8,6 +8,9 @@ import type { Days, Row, Snapshot, View } from './snapshot.js'
 import { lastOf, type Window, windowsOver } from './windows.js'
 
 const QUERIES_AT_ONCE = 4
+/** ClickHouse compiles an expression on its third use, which takes far longer than any card saves by it. */
+const NO_COMPILING =
+  '\nSETTINGS compile_expressions = 0, compile_aggregate_expressions = 0, compile_sort_description = 0'
 
 export const noMarts = (cause?: Error): IncompleteError =>
   new IncompleteError(
@@ -60,7 +63,7 @@ async function query(warehouse: Warehouse, isDemo: boolean): Promise<Snapshot> {
 
   const views: View[] = []
   for (const token of tokens) for (const window of windows) views.push(await viewOf(token, window))
-  const results = await pMap(queries.keys(), (sql) => warehouse.rows<Row>(sql), {
+  const results = await pMap(queries.keys(), (sql) => warehouse.rows<Row>(sql + NO_COMPILING), {
     concurrency: QUERIES_AT_ONCE,
   })
   return {

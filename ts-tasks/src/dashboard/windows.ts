@@ -25,6 +25,6 @@ export function windowsOver(loaded: Days): { windows: Window[]; defaultWindow: s
   })).filter(({ days }) => days.first > loaded.first)
   return {
     windows: [...shorter, { id: 'all', label: 'All loaded', days: loaded }],
-    defaultWindow: shorter.find(({ id }) => id === String(DEFAULT_DAYS))?.id ?? 'all',
+    defaultWindow: shorter.at(-1)?.id ?? 'all',
   }
 }

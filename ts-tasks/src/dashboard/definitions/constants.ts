@@ -5,19 +5,12 @@ export const DEFAULT_DAYS = 30
 /** SQL by name. Each may use those before it. */
 export type Constants = Record<string, string>
 
-const missingBlocks = (subject: string) => `(
-        select sum(least(last_block, window_last_block) - greatest(first_block, window_first_block) + 1)
-        from analytics.pipeline_coverage
-        where subject = '${subject}' and token = chosen_token and not is_covered
-            and last_block >= window_first_block and first_block <= window_last_block
-    )`
-
 const ASKED_START = `coalesce([[toDate({{start_date}}),]] window_end - ${DEFAULT_DAYS - 1})`
 
 /** What the filters come to. The page looks these up once for all of a window's cards. */
 export const windowFacts = (mostDays?: number): Constants => ({
   chosen_token: `coalesce([[{{token}},]] (
-        select symbol from analytics.stg_tokens order by symbol != 'WBTC', symbol limit 1
+        select argMin(token, (token != 'WBTC', token)) from analytics.daily_activity
     ))`,
   newest_day: '(select max(day) from analytics.daily_activity)',
   window_end: 'least(coalesce([[toDate({{end_date}}),]] newest_day), newest_day)',
@@ -43,20 +36,23 @@ export const windowFacts = (mostDays?: number): Constants => ({
   day_step: `multiIf(
         last_loaded_day - first_loaded_day > 730, 'month', last_loaded_day - first_loaded_day > 120, 'week', 'day'
     )`,
-  missing_transfer_blocks: missingBlocks('transfers'),
+  block_counts: `(
+        select sumMap(map(
+            concat(if(is_covered, 'covered ', 'missing '), subject),
+            greatest(toInt64(least(last_block, window_last_block)) - greatest(first_block, window_first_block) + 1, 0)
+        ))
+        from analytics.pipeline_coverage
+        where token = chosen_token
+    )`,
   trades_note: `multiIf(
-        (select countIf(is_covered) from analytics.pipeline_coverage where subject = 'trades' and token = chosen_token) = 0,
-        'DEX data was skipped. Use "ethlake run" without "--only token" to fetch it.',
-        ${missingBlocks('trades')} > 0,
-        'Incomplete: DEX data is missing for part of this window.',
+        window_last_block = 0, '',
+        block_counts['covered trades'] = 0, 'DEX data was skipped. Use "ethlake run" without "--only token" to fetch it.',
+        block_counts['missing trades'] > 0, 'Incomplete: DEX data is missing for part of this window.',
         ''
     )`,
-  receipts_note: `multiIf(
-        trades_note != '', trades_note,
-        ${missingBlocks('receipts')} > 0,
-        'Pending: signers and arbitrages await receipts.',
-        ''
-    )`,
+  receipts_note: `coalesce(nullIf(trades_note, ''), if(
+        block_counts['missing receipts'] > 0, 'Pending: signers and arbitrages await receipts.', ''
+    ))`,
 })
 
 export const HELPERS: Constants = {

@@ -22,7 +22,7 @@ function line(
   { values, color }: Coloured,
   points: Point[],
   isAlone: boolean,
-  isHourly: boolean,
+  bridgesGaps: boolean,
 ): LineSeriesOption {
   const hollow = {
     symbolSize: 8,
@@ -38,8 +38,7 @@ function line(
     color,
     symbol: 'circle',
     showAllSymbol: true,
-    // An hour without a row was quiet. A day without one is missing.
-    connectNulls: isHourly,
+    connectNulls: bridgesGaps,
     lineStyle: { width: 2 },
     areaStyle: isAlone
       ? { color: { type: 'linear', x: 0, y: 0, x2: 0, y2: 1, colorStops: fade }, origin: 'start' }
@@ -98,6 +97,8 @@ export function plotOptions(
   series: Coloured[],
   isHourly: boolean,
 ): EChartsCoreOption {
+  // An hour or a series without a row was quiet. Any other hole is unknown, and breaks the line.
+  const bridgesGaps = isHourly || plot.series !== undefined
   const isRow = plot.type === 'row'
   const labels = { color: themeColor('faint'), fontSize: 11, hideOverlap: true }
   const categories = {
@@ -155,7 +156,7 @@ export function plotOptions(
         tooltip(plot, points[dataIndex] as Point, series, dataIndex),
     },
     series: series.map((one) =>
-      plot.type === 'line' ? line(one, points, series.length === 1, isHourly) : bars(one, points, plot),
+      plot.type === 'line' ? line(one, points, series.length === 1, bridgesGaps) : bars(one, points, plot),
     ),
   }
 }

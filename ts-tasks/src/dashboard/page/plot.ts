@@ -53,7 +53,7 @@ export function plot(title: string, chart: Plot, rows: Row[]): HTMLElement {
   const partial = points.find(({ note }) => note)?.note.toLowerCase()
   const mark =
     partial &&
-    element('span', { class: 'mark' }, `${chart.type === 'line' ? 'Hollow point' : 'Pale bar'}: ${partial}`)
+    element('span', { class: 'mark' }, `${chart.type === 'line' ? 'Hollow point' : 'Faded bar'}: ${partial}`)
   const hasKeys = chart.series !== undefined || series.length > 1
   return element(
     'div',
