@@ -15,11 +15,12 @@ export const windowFacts = (mostDays?: number): Constants => ({
   newest_day: '(select max(day) from analytics.daily_activity)',
   window_end: 'least(coalesce([[toDate({{end_date}}),]] newest_day), newest_day)',
   window_start: mostDays ? `greatest(${ASKED_START}, window_end - ${mostDays - 1})` : ASKED_START,
-  loaded_extent: `(
+  // All zeros where nothing is loaded.
+  loaded_extent: `assumeNotNull((
         select (min(first_block), max(last_block), min(day), max(day))
         from analytics.daily_activity
         where token = chosen_token and day between window_start and window_end
-    )`,
+    ))`,
   window_first_block: 'loaded_extent.1',
   window_last_block: 'loaded_extent.2',
   first_loaded_day: 'loaded_extent.3',
