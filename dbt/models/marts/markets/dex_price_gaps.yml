@@ -1,0 +1,33 @@
+models:
+  - name: dex_price_gaps
+    description: >
+      One row per market and unbroken spell in which, at the end of each block, one pool's bid was above another's ask
+      after both fees.
+    data_tests:
+      - unique_together:
+          arguments:
+            columns: [market, opened_block]
+    columns:
+      - name: token
+        description: The symbol of the market's base token.
+      - name: market
+        description: Base and quote, such as WBTC/WETH. Ether counts as WETH.
+      - name: buy_pool
+        description: The pool with the lowest ask when the gap was widest.
+      - name: sell_pool
+        description: The pool with the highest bid then.
+      - name: opened_block
+        description: The first block that ended with the gap open.
+      - name: opened_at
+        description: Its time, in UTC.
+      - name: closed_block
+        description: >
+          The first later block with a trade that ended with no gap. Null if the gap was open when its stretch ended.
+      - name: closed_at
+        description: Its time, in UTC. Null as for closed_block.
+      - name: blocks
+        description: From opened_block to closed_block. Null as for closed_block.
+      - name: seconds
+        description: From opened_at to closed_at. Null as for closed_block.
+      - name: max_gap_bps
+        description: How far the bid was above the ask at most, in basis points.
