@@ -14,7 +14,7 @@ async function extractUnder(limits: Limits, shape: Shape, url: string, scratch: 
   console.error(`limited: ${shape.activity}, ${limits.hints ? 'with' : 'no'} hints`)
   await callsSoFar(limits)
   const folder = await mkdtemp(join(scratch, 'run-'))
-  const { seconds } = await measure(extractLogs(shape), folder, url)
+  const { seconds } = await measure(extractLogs(shape), folder, { RPC_URL: url })
   const { taken, throttled } = await callsSoFar()
   const { rows, files } = await inspect(folder)
   if (rows !== logsInRange(shape))

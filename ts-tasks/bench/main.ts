@@ -1,108 +1,64 @@
-// Times `extract logs` beside cryo, and then the commands that follow it. docs/performance.md has the method.
+// Runs the benchmarks and prints their tables. docs/performance.md has the method.
 import { mkdtemp, rm } from 'node:fs/promises'
 import { cpus, tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { WBTC } from '../src/config/mainnet.js'
 import { pythonEnvironment } from '../src/support/python.js'
-import { logsInRange } from './chain.js'
+import { CASES, timeExtraction } from './extraction.js'
 import { underLimits } from './limited.js'
-import {
-  ethlake,
-  extractLogs,
-  inspect,
-  measure,
-  python,
-  rangeOf,
-  rounded,
-  startNode,
-  type Usage,
-} from './tools.js'
+import { timeMarts } from './marts/index.js'
+import type { Tables } from './tools.js'
 
-const CASES = [
-  { name: '10 thousand', logsPerBlock: 2, blocks: 5000 },
-  { name: '1 million, sparse', logsPerBlock: 2, blocks: 500_000 },
-  { name: '1 million', logsPerBlock: 100, blocks: 10_000 },
-  { name: '10 million', logsPerBlock: 100, blocks: 100_000 },
-]
 const { values: flags } = parseArgs({
-  options: { runs: { type: 'string', default: '3' }, only: { type: 'string' } },
+  allowNegative: true,
+  options: {
+    only: { type: 'string' },
+    runs: { type: 'string', default: '3' },
+    // The rest are for the marts.
+    transfers: { type: 'string', default: '10000000' },
+    keep: { type: 'string' },
+    rebuild: { type: 'boolean', default: true },
+  },
 })
 
+function refuse(message: string): never {
+  console.error(message)
+  process.exit(2)
+}
+
+function countOf(flag: 'runs' | 'transfers', least: number, most: number): number {
+  const count = Number(flags[flag])
+  if (Number.isInteger(count) && count >= least && count <= most) return count
+  refuse(`--${flag} takes a whole number from ${least} to ${most}, not "${flags[flag]}".`)
+}
+
+const [runs, transfers] = [countOf('runs', 1, 50), countOf('transfers', 10_000, 100_000_000)]
+const cases = CASES.filter(({ name }) => !flags.only || name === flags.only)
+const OTHERS: Record<string, (scratch: string) => Promise<Tables>> = {
+  limited: async (scratch) => ({ "Under a provider's limits": await underLimits(scratch) }),
+  marts: (scratch) =>
+    timeMarts({
+      home: resolve(flags.keep ?? join(scratch, 'marts')),
+      transfers,
+      increments: runs,
+      rebuild: flags.rebuild,
+    }),
+}
+const names = [...CASES.map(({ name }) => name), ...Object.keys(OTHERS)]
+if (flags.only && !names.includes(flags.only))
+  refuse(`There is no benchmark "${flags.only}". Choose from "${names.join('", "')}".`)
+
+function print(tables: Tables): void {
+  for (const [title, rows] of Object.entries(tables).filter(([, rows]) => rows.length > 0)) {
+    console.log(`\n${title}`)
+    console.table(rows)
+  }
+}
+
 await pythonEnvironment('runtime')
-
-/** cryo's Python package, which runs its Rust core. It only counts the chunks that fail, so that count is the exit code. */
-function cryo(range: string, url: string): string[] {
-  const settings = `blocks=['${range}'], contract=['${WBTC.address}'], rpc='${url}', output_dir='.', verbose=False,
-    inner_request_size=1000, include_columns=['block_hash']`
-  return [python, '-c', `import cryo; exit(cryo.freeze('logs', ${settings})['n_errored'])`]
-}
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] as number
-
-/** Seconds for each later stage, on the lake that `extract` has just written. */
-async function timeStages(folder: string, url: string, range: string) {
-  const stages = {
-    load: ['load'],
-    transform: ['transform'],
-    query: ['query', 'SELECT * FROM analytics.wbtc_flows ORDER BY total_wbtc DESC LIMIT 10'],
-    'first run': ['run', '--blocks', range],
-    'run, nothing new': ['run', '--blocks', range],
-    status: ['status'],
-    verify: ['verify'],
-    '--help': ['--help'],
-  }
-  const seconds: Record<string, number> = {}
-  for (const [name, args] of Object.entries(stages))
-    seconds[name] = rounded((await measure([...ethlake, ...args], folder, url)).seconds)
-  // That run only marks the models as built.
-  delete seconds['first run']
-  return seconds
-}
-
-const extraction: object[] = []
-const stages: object[] = []
 const scratch = await mkdtemp(join(tmpdir(), 'ethlake-bench-'))
-for (const { name, ...shape } of CASES.filter((each) => !flags.only || each.name === flags.only)) {
-  await using node = await startNode(shape)
-  const { url } = node
-  const range = rangeOf(shape)
-  const logs = logsInRange(shape)
-  const contestants = [
-    { tool: 'ethlake', command: extractLogs(shape) },
-    { tool: 'cryo', command: cryo(range, url) },
-  ].map((contestant) => ({ ...contestant, runs: [] as Usage[], folder: '' }))
-
-  for (let run = 0; run < Number(flags.runs); run++) {
-    for (const contestant of contestants) {
-      console.error(`${name}: ${contestant.tool}, run ${run + 1}`)
-      if (contestant.folder) await rm(contestant.folder, { recursive: true })
-      contestant.folder = await mkdtemp(join(scratch, 'run-'))
-      contestant.runs.push(await measure(contestant.command, contestant.folder, url))
-    }
-  }
-  const checksums = new Set<string>()
-  for (const { tool, runs, folder } of contestants) {
-    const { rows, checksum, bytes } = await inspect(folder)
-    if (rows !== logs) throw new Error(`${tool} wrote ${rows} rows, but the chain has ${logs}`)
-    if (checksums.add(checksum).size > 1) throw new Error('The tools wrote different rows')
-    const seconds = median(runs.map((usage) => usage.seconds))
-    extraction.push({
-      logs: name,
-      tool,
-      seconds: rounded(seconds),
-      'logs/s': Math.round(logs / seconds),
-      'CPU s': rounded(median(runs.map((usage) => usage.cpuSeconds))),
-      'peak MB': Math.round(Math.max(...runs.map((usage) => usage.peakBytes)) / 1e6),
-      'bytes/log': rounded(bytes / logs, 0),
-    })
-  }
-  stages.push({ logs: name, ...(await timeStages(contestants[0]?.folder ?? '', url, range)) })
-}
-const limited = !flags.only || flags.only === 'limited' ? await underLimits(scratch) : []
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, runs: ${runs}`)
+print(await timeExtraction(cases, runs, scratch))
+for (const [name, benchmark] of Object.entries(OTHERS))
+  if (!flags.only || name === flags.only) print(await benchmark(scratch))
 await rm(scratch, { recursive: true, maxRetries: 10 })
-
-console.log(
-  `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, runs of each extraction: ${flags.runs}`,
-)
-for (const table of [extraction, stages, limited]) if (table.length > 0) console.table(table)

@@ -18,6 +18,9 @@ export interface Usage {
   peakBytes: number
 }
 
+/** Results, by their titles. */
+export type Tables = Record<string, object[]>
+
 export const python = join(await pythonEnvironment('bench'), 'python')
 export const ethlake = [process.execPath, packagePath('dist/ethlake.js')]
 const duckdb = await (await DuckDBInstance.create()).connect()
@@ -41,9 +44,13 @@ export async function startNode(shape: Shape): Promise<{ url: string } & AsyncDi
   return { url: (await lines.next()).value as string, [Symbol.asyncDispose]: node[Symbol.asyncDispose] }
 }
 
-export async function measure(command: string[], cwd: string, rpcUrl: string): Promise<Usage> {
+export async function measure(
+  command: string[],
+  cwd: string,
+  settings: Record<string, string>,
+): Promise<Usage> {
   const { PATH, HOME, XDG_CACHE_HOME } = process.env
-  const options = { cwd, extendEnv: false, env: { PATH, HOME, XDG_CACHE_HOME, RPC_URL: rpcUrl } }
+  const options = { cwd, extendEnv: false, env: { PATH, HOME, XDG_CACHE_HOME, ...settings } }
   const { stdout } = await execa(python, [packagePath('ts-tasks/bench/measure.py'), ...command], options)
   return JSON.parse(stdout)
 }
@@ -60,3 +67,12 @@ export async function inspect(folder: string) {
 }
 
 export const rounded = (value: number, digits = 2): number => Number(value.toFixed(digits))
+
+export const median = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] as number
+
+export async function secondsFor(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now()
+  await work()
+  return (performance.now() - start) / 1000
+}
