@@ -10,3 +10,38 @@ models:
         description: The last such block up to the day's end.
       - name: is_partial_day
         description: Whether a stretch starts or ends on the day.
+
+unit_tests:
+  - name: days_at_a_stretchs_ends_are_partial_and_quiet_days_are_kept
+    model: int_token_days
+    description: Nothing was logged on the 2nd, and blocks 351 to 369 are missing from the 4th.
+    given:
+      - input: source('eth_raw', 'coverage')
+        format: csv
+        rows: |
+          subject,token_address,first_block,last_block,is_covered
+          transfers,wbtc,50,350,true
+          transfers,wbtc,351,369,false
+          transfers,wbtc,370,450,true
+      - input: ref('int_block_times')
+        format: csv
+        rows: |
+          day,block_number,last_block
+          2024-01-01,10,90
+          2024-01-03,210,290
+          2024-01-04,310,390
+          2024-01-05,410,450
+      - input: ref('stg_tokens')
+        format: csv
+        rows: |
+          token_address,symbol
+          wbtc,WBTC
+    expect:
+      format: csv
+      rows: |
+        day,stretch,first_block,last_block,is_partial_day
+        2024-01-01,50,50,90,true
+        2024-01-02,50,91,90,false
+        2024-01-03,50,210,290,false
+        2024-01-04,370,310,390,true
+        2024-01-05,370,410,450,true

@@ -43,3 +43,50 @@ models:
         description: >
           What the whole transaction paid for gas, in dollars, repeated on each of its cycles. Null if ether has no
           price.
+
+unit_tests:
+  - name: cycles_of_two_pools_and_in_flash_order_count_and_a_routed_swap_does_not
+    model: dex_arbitrages
+    description: >
+      Block 1 has a cycle of two pools, and block 2 a thin triangle that is logged last leg first. Block 3 is a routed
+      swap, block 4 a round trip in one pool, and block 5 a cycle without a project token.
+    given:
+      - input: ref('int_swap_legs')
+        format: csv
+        rows: |
+          block_number,log_index,gas_ether,pool,sold,sold_raw,bought,bought_raw
+          1,1,0.5,a,weth,2000,wbtc,100
+          1,2,0.5,b,wbtc,100,weth,2100
+          2,1,0.5,c,usdc,60000,weth,2004
+          2,2,0.5,b,wbtc,100,usdc,60000
+          2,3,0.5,a,weth,2000,wbtc,100
+          3,1,0.5,c,usdc,60000,weth,2000
+          3,2,0.5,a,weth,2000,wbtc,100
+          4,1,0.5,a,weth,2000,wbtc,100
+          4,2,0.5,a,wbtc,100,weth,1990
+          5,1,0.5,c,weth,2000,usdc,60000
+          5,2,0.5,d,usdc,60000,weth,2100
+      - input: ref('stg_tokens')
+        format: csv
+        rows: |
+          token_address
+          wbtc
+      - input: ref('int_currencies')
+        format: csv
+        rows: |
+          token_address,symbol,decimals
+          wbtc,WBTC,2
+          weth,WETH,2
+          usdc,USDC,0
+      - input: ref('token_prices')
+        format: csv
+        rows: |
+          token_address,price_usd
+          weth,3000
+          0x0000000000000000000000000000000000000000,3000
+    expect:
+      format: csv
+      rows: |
+        block_number,token,route,pools,profit_amount_raw,profit_usd,gas_usd
+        1,WBTC,WETH > WBTC > WETH,"['a','b']",100,3000,1500
+        2,WBTC,WETH > WBTC > USDC > WETH,"['a','b','c']",4,120,1500

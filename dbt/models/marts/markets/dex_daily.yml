@@ -30,3 +30,34 @@ models:
         description: Trades with has_price_disagreement.
       - name: is_partial_day
         description: True unless the token's trades are covered for the whole day.
+
+unit_tests:
+  - name: a_day_is_partial_where_trades_are_not_covered
+    model: dex_daily
+    description: >
+      Transfers cover both days, and trades end within the second. One unpriced hour leaves a day's value unknown.
+    given:
+      - input: source('eth_raw', 'coverage')
+        format: csv
+        rows: |
+          subject,token_address,first_block,last_block,is_covered
+          trades,wbtc,50,250,true
+      - input: ref('int_token_days')
+        format: csv
+        rows: |
+          token,token_address,day,first_block,last_block,is_partial_day
+          WBTC,wbtc,2024-01-01,100,199,false
+          WBTC,wbtc,2024-01-02,200,299,false
+      - input: ref('int_pool_hours')
+        format: csv
+        rows: |
+          token,hour,trade_count,token_volume,usd_volume
+          WBTC,2024-01-01 00:00:00,2,1,10
+          WBTC,2024-01-01 23:00:00,1,3,
+          WBTC,2024-01-02 00:00:00,1,2,20
+    expect:
+      format: csv
+      rows: |
+        day,trades,volume,volume_usd,is_partial_day
+        2024-01-01,3,4,,false
+        2024-01-02,1,2,20,true

@@ -32,3 +32,19 @@ models:
         description: The lowest. Null as for open.
       - name: close
         description: The last. Null as for open.
+
+unit_tests:
+  - name: an_hour_joins_its_buckets
+    model: dex_hourly
+    given:
+      - input: ref('int_pool_hours')
+        format: csv
+        rows: |
+          block_number,token_volume,usd_volume,priced_volume,quote_volume,first_price,highest_price,lowest_price,last_price
+          1001,3,120,3,60,19,22,18,21
+          999,1,80,1,40,41,42,38,39
+    expect:
+      format: csv
+      rows: |
+        volume,vwap,vwap_usd,open,high,low,close
+        4,25,50,41,42,18,21

@@ -31,3 +31,24 @@ models:
         description: From opened_at to closed_at. Null as for closed_block.
       - name: max_gap_bps
         description: How far the bid was above the ask at most, in basis points.
+
+unit_tests:
+  - name: a_spell_joins_its_buckets_but_never_two_stretches
+    model: dex_price_gaps
+    given:
+      - input: ref('int_market_spells')
+        format: csv
+        rows: |
+          stretch,block_number,block_timestamp,is_open,widest_bps,widest_pools
+          900,900,2024-01-01 00:00:00,0,0,"('a','a')"
+          900,990,2024-01-01 01:00:00,1,1200,"('a','b')"
+          900,1005,2024-01-01 01:03:00,1,2000,"('a','c')"
+          900,1010,2024-01-01 01:04:00,0,0,"('a','a')"
+          900,1020,2024-01-01 01:06:00,1,5,"('b','a')"
+          5000,5000,2024-01-02 00:00:00,0,0,"('a','a')"
+    expect:
+      format: csv
+      rows: |
+        opened_block,closed_block,blocks,seconds,max_gap_bps,buy_pool,sell_pool
+        990,1010,20,240,2000,a,c
+        1020,,,,5,b,a

@@ -73,3 +73,44 @@ models:
         description: Whom the pool paid. Null in V4, which does not log it.
       - name: tx_from
         description: The transaction's signer. Null while its receipt is pending.
+
+unit_tests:
+  - name: trades_are_the_traders_view_and_take_the_surer_legs_value
+    model: dex_trades
+    description: >
+      The first is mainnet's sale in block 13,244,807. Then come a purchase far off the feed's price, one with a token
+      that has no price, and V4's 0 for 0.
+    given:
+      - input: ref('int_swaps')
+        format: csv
+        rows: |
+          block_number,pool,token_address,quote_address,token_paid_raw,quote_paid_raw,price
+          1,usdc_pool,wbtc,usdc,119585114,-56045711040,46866.8
+          2,usdc_pool,wbtc,usdc,-100000000,60000000000,60000
+          3,junk_pool,wbtc,junk,-200000000,7,
+          4,usdc_pool,wbtc,usdc,0,0,
+      - input: ref('dex_pools')
+        format: csv
+        rows: |
+          pool,token_address,token_decimals,quote_address,quote_decimals
+          usdc_pool,wbtc,8,usdc,6
+          junk_pool,wbtc,8,junk,
+      - input: ref('token_prices')
+        format: csv
+        rows: |
+          token_address,price_usd,price_source
+          wbtc,47000,feed
+          usdc,1,par
+      - input: ref('stg_swap_receipts')
+        format: csv
+        rows: |
+          block_number,topic0,tx_from
+          1,0xc42079f94a6350d7e6235f29174924f928cc2ac818eb64fed8004e115fbcca67,alice
+    expect:
+      format: csv
+      rows: |
+        side,token_bought_address,token_bought_amount,token_sold_amount,amount_usd,has_price_disagreement,tx_from
+        sell,usdc,56045.71104,1.19585114,56045.71104,false,alice
+        buy,wbtc,1,60000,60000,true,
+        buy,wbtc,2,,94000,false,
+        sell,usdc,0,0,0,false,

@@ -19,3 +19,36 @@ models:
         description: >
           When the oldest feed behind the price was updated, or its last trade made, in UTC. Null at par or with no
           price.
+
+unit_tests:
+  - name: a_feed_comes_before_the_market_and_no_price_crosses_a_gap
+    model: token_prices
+    given:
+      - input: ref('int_feed_prices')
+        format: csv
+        rows: |
+          token_address,from_block,price_usd,price_source
+          wbtc,0,,
+          wbtc,120,60000,feed
+          wbtc,180,,
+      - input: ref('int_market_prices')
+        format: csv
+        rows: |
+          token_address,block_number,price_usd
+          wbtc,100,59000
+          wbtc,150,61000
+      - input: ref('int_trade_stretches')
+        format: csv
+        rows: |
+          token_address,from_block,stretch
+          wbtc,100,100
+          wbtc,200,
+    expect:
+      format: csv
+      rows: |
+        from_block,price_usd,price_source
+        0,,
+        100,59000,market
+        120,60000,feed
+        180,61000,market
+        200,,

@@ -26,3 +26,27 @@ models:
         description: The same in dollars, each transfer at its own price. Null if any has none.
       - name: is_partial_day
         description: True if a stretch of covered blocks starts or ends on the day, so that some of it may be missing.
+
+unit_tests:
+  - name: a_days_flow_adds_up_its_buckets
+    model: entity_flows
+    given:
+      - input: ref('int_entity_flows')
+        format: csv
+        rows: |
+          token_address,entity,inflow,outflow,net_flow_usd
+          wbtc,Binance,5,2,30
+          wbtc,Binance,0,4,-40
+          wbtc,Aave,1,0,10
+          wbtc,Aave,1,0,
+      - input: ref('int_token_days')
+        format: csv
+        rows: |
+          token,token_address
+          WBTC,wbtc
+    expect:
+      format: csv
+      rows: |
+        entity,inflow,outflow,net_flow,net_flow_usd
+        Binance,5,6,-1,-10
+        Aave,2,0,2,

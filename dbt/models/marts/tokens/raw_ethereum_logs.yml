@@ -28,3 +28,38 @@ models:
         description: The transaction.
       - name: block_timestamp
         description: Time of the block, in UTC.
+
+unit_tests:
+  - name: trap_1_and_10_only_the_tokens_own_transfer_counts
+    model: raw_ethereum_logs
+    description: >
+      A mint's Mint log, a pool share's Transfer, an ERC-721 Transfer and the second dataset's copy add no row.
+    given:
+      - input: ref('stg_tokens')
+        format: csv
+        rows: |
+          token_address,symbol,decimals
+          wbtc,WBTC,8
+      - input: ref('stg_logs')
+        format: csv
+        rows: |
+          {% set transfer = '0xddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef' -%}
+          {% set mint = '0x0f6798a560793a54c3bcfe86a93cde1e73087d944c0ea20544137d4121396885' -%}
+          {% set word = '0x%064x' -%}
+          log_index,contract_address,topic0,topic1,topic2,topic3,data,n_data_bytes
+          0,wbtc,{{ mint }},{{ word % 10 }},,,{{ word % 150000001 }},32
+          1,wbtc,{{ transfer }},{{ word % 0 }},{{ word % 10 }},,{{ word % 150000001 }},32
+          2,pair,{{ transfer }},{{ word % 0 }},{{ word % 10 }},,{{ word % 7 }},32
+          3,wbtc,{{ transfer }},{{ word % 0 }},{{ word % 10 }},{{ word % 7 }},0x,0
+          4,wbtc,{{ transfer }},{{ word % 10 }},{{ word % 0 }},,{{ word % (2 ** 256 - 1) }},32
+      - input: ref('stg_erc20_transfers')
+        format: csv
+        rows: |
+          log_index,token_address,from_address,to_address,amount_raw
+          1,wbtc,0x0000000000000000000000000000000000000000,0x000000000000000000000000000000000000000a,150000001
+    expect:
+      format: csv
+      rows: |
+        log_index,to_address,amount,amount_raw
+        1,0x000000000000000000000000000000000000000a,1.50000001,150000001
+        4,0x0000000000000000000000000000000000000000,,{{ 2 ** 256 - 1 }}

@@ -38,3 +38,42 @@ models:
         description: The transaction that made the request. Null if it is not loaded.
       - name: settlement_transaction_hash
         description: The transaction that settled it. Null as for settled_at.
+
+unit_tests:
+  - name: trap_4_5_8_requests_are_keyed_by_kind_and_nonce_and_settle_at_block_time
+    model: wbtc_requests
+    description: >
+      Mint 0 and burn 0 are two requests. Mint 1's cancellation keeps its details, and mint 2 is known only from the
+      state.
+    given:
+      - input: source('eth_raw', 'contracts')
+        format: csv
+        rows: |
+          address,role
+          factory,wbtc_factory
+      - input: source('eth_raw', 'labels')
+        rows: []
+      - input: ref('int_wbtc_request_events')
+        format: csv
+        rows: |
+          factory,block_number,block_timestamp,transaction_hash,kind,nonce,status,amount_raw,btc_txid,requested_at
+          factory,1,2024-01-01 00:00:00,a,mint,0,pending,500000000,{{ 'ab' * 32 }},2024-01-01 00:00:00
+          factory,2,2024-01-01 01:00:00,b,mint,0,confirmed,500000000,{{ 'ab' * 32 }},2024-01-01 00:00:00
+          factory,3,2024-01-02 00:00:00,c,burn,0,pending,200000000,,2024-01-02 00:00:00
+          factory,4,2024-01-03 00:00:00,d,mint,1,pending,100000000,0x{{ 'ab' * 32 }},2024-01-03 00:00:00
+          factory,5,2024-01-03 00:01:00,e,mint,1,cancelled,,,
+      - input: ref('stg_contract_reads')
+        format: csv
+        rows: |
+          {% set head = '%064x' * 8 % (2, 10, 300000000, 256, 288, 1704067200, 320, 1) -%}
+          {% set texts = '%064x' * 3 % (0, 0, 8) ~ 'approved'.encode().hex().ljust(64, '0') -%}
+          block_number,contract_address,function_name,output_data
+          9,factory,getMintRequest,0x{{ head }}{{ texts }}
+    expect:
+      format: csv
+      rows: |
+        kind,nonce,status,amount,is_btc_txid_valid,seconds_to_settle,request_transaction_hash,settlement_transaction_hash
+        mint,0,confirmed,5,true,3600,a,b
+        burn,0,pending,2,false,,c,
+        mint,1,cancelled,1,false,60,d,e
+        mint,2,confirmed,3,false,,,

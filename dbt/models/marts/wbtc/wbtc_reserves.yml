@@ -24,3 +24,30 @@ models:
         description: True if a stretch of covered blocks starts or ends on the day, so that some of it may be missing.
       - name: last_block
         description: The last covered block with a log or a read, up to the day's end.
+
+unit_tests:
+  - name: trap_3_reserves_run_ahead_after_a_burn_and_missing_is_not_zero
+    model: wbtc_reserves
+    given:
+      - input: ref('daily_supply')
+        format: csv
+        rows: |
+          token,day,supply,last_block
+          WBTC,2024-01-01,100,99
+          WBTC,2024-01-02,100,199
+          WBTC,2024-01-03,80,299
+          DAI,2024-01-03,5,299
+      - input: ref('feed_answers')
+        format: csv
+        rows: |
+          feed,from_block,answer
+          WBTC reserves,150,100
+          WBTC reserves,300,80
+          WBTC/BTC,299,0.98
+    expect:
+      format: csv
+      rows: |
+        day,reserves,reserve_ratio,peg
+        2024-01-01,,,
+        2024-01-02,100,1,
+        2024-01-03,100,1.25,0.98
