@@ -25,7 +25,7 @@ import { startClickHouse } from './support/servers.js'
 import { rangesOf, workspace } from './support/workspace.js'
 
 const blocks = makeChain({ count: 10_000, logsOf: (block) => (block % 100 < 2 ? usualLogs(block) : []) })
-const rebuilt = ({ stderr }) => Number(/rebuilt (\d+) bucket/.exec(stderr)[1])
+const rebuilt = ({ stderr }) => Number(/raw_ethereum_logs: rebuilt (\d+) bucket/.exec(stderr)[1])
 const rangesAsked = (node) =>
   node
     .callsOf('eth_getLogs')
@@ -170,7 +170,7 @@ test('the model rebuilds only changed buckets: later, earlier, emptied, or all w
   const step = async (extract, dbt = '') => {
     if (extract) await space.run(`extract ${extract}`)
     await space.run('load')
-    return rebuilt(await space.run(`transform ${dbt}`.trim()))
+    return rebuilt(await space.run(`transform --select +wbtc_flows ${dbt}`.trim()))
   }
   expect(await step('logs -b 5000:8000')).toBe(3)
   const index = join(space.lake, '_index/logs/00000000.json')
@@ -197,7 +197,7 @@ test('the model rebuilds only changed buckets: later, earlier, emptied, or all w
   expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 4500, 7999)))
   expect(
     await space.value(
-      "SELECT count() FROM system.tables WHERE database = 'analytics' AND name LIKE '%_rows'",
+      "SELECT count() FROM system.tables WHERE database = 'analytics' AND name LIKE '%ethereum_logs%_rows'",
     ),
   ).toBe('1')
 })

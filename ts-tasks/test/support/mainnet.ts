@@ -11,6 +11,8 @@ function read(chain, number, name) {
   return existsSync(path) ? JSON.parse(gunzipSync(readFileSync(path)).toString()) : undefined
 }
 
+export const realReceipts = (number) => read('ethereum', number, 'receipts')
+
 /** The recorded blocks that have their receipts, in the form that the replay node serves. */
 export function realBlocks(chain = 'ethereum', keep = (_number) => true) {
   return JSON.parse(readFileSync(`${folder}/index.json`, 'utf8'))

@@ -1,7 +1,11 @@
 import { numberToHex } from 'viem'
+import { UNISWAP_V4, WBTC_CONTRACTS } from '../../src/config/mainnet.js'
 import { logsIn } from './chain.js'
 import { serve } from './servers.js'
 import { answerCall } from './token-state.js'
+
+/** Unless they are listed in `deployed`. */
+const ABSENT = [...Object.values(WBTC_CONTRACTS), UNISWAP_V4.poolManager]
 
 const allows = (wanted, value) => wanted == null || [wanted].flat().includes(value)
 
@@ -21,8 +25,11 @@ export async function replayNode(blocks, options = {}) {
   const methods = {
     eth_chainId: () => numberToHex(node.chainId),
     eth_blockNumber: () => numberToHex(head()),
-    eth_getCode: () => '0x60',
-    eth_call: (call, tag) => answerCall(node, call, tag === 'latest' ? head() : Number(tag)),
+    eth_getCode: (address) => (ABSENT.includes(address) && !node.deployed?.includes(address) ? '0x' : '0x60'),
+    eth_call(call, tag) {
+      const named = tag.blockHash && node.blocks.findLast(({ block }) => block.hash === tag.blockHash)
+      return answerCall(node, call, named?.number ?? (tag === 'latest' ? head() : Number(tag)))
+    },
     eth_getBlockByNumber(tag, full) {
       const block = find(tag)?.block
       return block && !full ? { ...block, transactions: block.transactions.map(({ hash }) => hash) } : block

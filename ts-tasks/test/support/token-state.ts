@@ -18,19 +18,27 @@ function changesUpTo(blocks, token, block) {
   return changes
 }
 
-/** `node.rebase(holder, block)` adds to a balance with no transfer. `node.multicallFrom` is where Multicall3 exists. */
-export function answerCall(node, { to, data }, block) {
-  function answerToken(callData, changes) {
-    if (!['0x18160ddd', '0x70a08231'].includes(callData.slice(0, 10))) return '0x'
-    const holder = decodeFunctionData({ abi: erc20Abi, data: callData }).args?.[0].toLowerCase()
+/**
+ * Any address answers as a token, unless `node.contracts(to, data)` does. `node.rebase(holder, block, token)` adds to a
+ * balance with no transfer. `node.multicallFrom` is where Multicall3 exists.
+ */
+export function answerCall(node, call, block) {
+  const ledgers = new Map()
+  function answerToken(token, data) {
+    if (!['0x18160ddd', '0x70a08231'].includes(data.slice(0, 10))) return '0x'
+    const changes = ledgers.getOrInsertComputed(token, () => changesUpTo(node.blocks, token, block))
+    const holder = decodeFunctionData({ abi: erc20Abi, data }).args?.[0].toLowerCase()
     if (holder === zeroAddress) return word(0)
     const change = holder ? (changes.get(holder) ?? 0n) : -(changes.get(zeroAddress) ?? 0n)
-    return word(BigInt.asUintN(256, OPENING_BALANCE + change + (node.rebase?.(holder, block) ?? 0n)))
+    return word(BigInt.asUintN(256, OPENING_BALANCE + change + (node.rebase?.(holder, block, token) ?? 0n)))
   }
-  if (to !== MULTICALL3) return answerToken(data, changesUpTo(node.blocks, to, block))
+  const answer = (to, data) => node.contracts?.(to, data) ?? answerToken(to, data)
+  if (call.to !== MULTICALL3) return answer(call.to, call.data)
   if (block < (node.multicallFrom ?? 0)) return '0x'
-  const [calls] = decodeFunctionData({ abi: multicall3Abi, data }).args
-  const changes = changesUpTo(node.blocks, calls[0].target.toLowerCase(), block)
-  const result = calls.map(({ callData }) => ({ success: true, returnData: answerToken(callData, changes) }))
+  const [calls] = decodeFunctionData({ abi: multicall3Abi, data: call.data }).args
+  const result = calls.map(({ target, callData }) => ({
+    success: true,
+    returnData: answer(target.toLowerCase(), callData),
+  }))
   return encodeFunctionResult({ abi: multicall3Abi, functionName: 'aggregate3', result })
 }

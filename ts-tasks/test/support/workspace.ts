@@ -7,6 +7,8 @@ import { packagePath } from '../../src/support/paths.js'
 
 export const tempFolder = () => realpathSync(mkdtempSync(join(process.env.ETHLAKE_TEST_ROOT, 'w-')))
 
+const EXTRACTED_FILE = /^(?!contract_reads|pools|swap_receipts).*\.parquet$/
+
 /** An empty folder in which the built command runs with only the given settings. */
 export function workspace(settings = {}) {
   const folder = tempFolder()
@@ -48,7 +50,7 @@ export function workspace(settings = {}) {
     value: async (sql) => Object.values((await query(sql))[0])[0],
     status: async () => JSON.parse((await run('status --json')).stdout),
     write: (name, content) => writeFileSync(join(folder, name), content),
-    files: (pattern = /\.parquet$/, root = lake) =>
+    files: (pattern = EXTRACTED_FILE, root = lake) =>
       existsSync(root)
         ? readdirSync(root, { recursive: true })
             .filter((name) => pattern.test(name))
