@@ -29,6 +29,7 @@ balances as (
     from calls
     where address = {{ zero_address() }}
     group by block_number, token_address, address
+    having countIf(is_supply) > 0
 )
 
 select

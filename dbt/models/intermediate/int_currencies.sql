@@ -12,22 +12,22 @@ candidates as (
     from {{ ref('stg_tokens') }}
     union all
     select
-        address,
-        assumeNotNull(quotes.symbol),
+        address as token_address,
+        assumeNotNull(quotes.symbol) as symbol,
         decimals,
-        0,
-        2
+        0 as from_block,
+        2 as trust
     from {{ source('eth_raw', 'quotes') }} as quotes
     where quotes.symbol is not null
     {% for i in [0, 1] %}
         union all
         -- Any token can call itself USDC, so a stranger's name carries the start of its address.
         select
-            token{{ i }},
-            concat(coalesce(symbol{{ i }}, '?'), ' (', left(token{{ i }}, 8), ')'),
-            toUInt8(decimals{{ i }}),
-            first_block,
-            3
+            token{{ i }} as token_address,
+            concat(coalesce(symbol{{ i }}, '?'), ' (', left(token{{ i }}, 8), ')') as symbol,
+            toUInt8(decimals{{ i }}) as decimals,
+            first_block as from_block,
+            3 as trust
         from {{ ref('stg_pools') }}
     {% endfor %}
 )

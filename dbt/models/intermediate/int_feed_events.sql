@@ -53,8 +53,8 @@ in_phase as (
         max(logged.phase) over (partition by logged.proxy order by logged.block_number) as newest_phase
     from logged
     asof left join readings as earlier on logged.proxy = earlier.proxy and logged.block_number >= earlier.block_number
-    asof inner join readings as later on logged.proxy = later.proxy and logged.block_number <= later.block_number
-    where logged.phase between earlier.phase and later.phase
+    asof left join readings as later on logged.proxy = later.proxy and logged.block_number <= later.block_number
+    where later.proxy != '' and logged.phase between earlier.phase and later.phase
 )
 
 select

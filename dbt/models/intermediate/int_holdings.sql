@@ -6,11 +6,17 @@ balance_reads as (
     select * from {{ ref('int_balance_reads') }}
 ),
 
-origins as ({{ covered('origin') }}),
+origins as (
+    {{ covered('origin') }}
+),
 
-unexplained as ({{ covered('unexplained') }}),
+unexplained as (
+    {{ covered('unexplained') }}
+),
 
-transfer_ranges as ({{ covered('transfers') }}),
+transfer_ranges as (
+    {{ covered('transfers') }}
+),
 
 stretches as (
     select
@@ -32,17 +38,20 @@ stretches as (
 ),
 
 -- A balance is read after its last transfer, except in blocks for which the node had no state.
+unread as (
+    select minOrNull(first_block) as from_block from {{ source('eth_raw', 'coverage') }}
+    where subject = 'balances' and not is_covered
+),
+
+first_read as (
+    select minOrNull(block_number) as from_block from {{ ref('stg_contract_reads') }}
+),
+
 unread_legs as (
     select * from {{ ref('int_transfer_legs') }}
-    where block_number >= (
-        select
-            greatest(
-                coalesce(minOrNull(first_block), 4294967295),
-                (select coalesce(minOrNull(block_number), 4294967295) from {{ ref('stg_contract_reads') }})
-            )
-        from {{ source('eth_raw', 'coverage') }}
-        where subject = 'balances' and not is_covered
-    )
+    where
+        block_number >= (select unread.from_block from unread)
+        and block_number >= (select first_read.from_block from first_read)
 ),
 
 last_reads as (

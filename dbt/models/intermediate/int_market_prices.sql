@@ -15,7 +15,7 @@ quoted as (
         assumeNotNull(swaps.price * quotes.price_usd) as paid_usd,
         assumeNotNull(abs(swaps.quote_paid) * quotes.price_usd) as size_usd
     from swaps
-    asof inner join {{ ref('int_feed_prices') }} as quotes
+    asof left join {{ ref('int_feed_prices') }} as quotes
         on swaps.quote_address = quotes.token_address and swaps.block_number >= quotes.from_block
     where abs(swaps.quote_paid) * quotes.price_usd >= {{ var('least_trade_usd') }}
 ),
@@ -26,6 +26,7 @@ windows as (
         min(block) as block_number,
         max(block_timestamp) as price_updated_at,
         arraySort(groupArray((paid_usd, size_usd))) as trades,
+        trades.1 as prices,
         arrayCumSum(trades.2) as volumes
     from quoted
     group by token_address, intDiv(block, 50)
@@ -35,6 +36,6 @@ windows as (
 select
     token_address,
     block_number,
-    trades[arrayFirstIndex(volume -> 2 * volume >= volumes[-1], volumes)].1 as price_usd,
+    prices[arrayFirstIndex(volume -> 2 * volume >= volumes[-1], volumes)] as price_usd,
     price_updated_at
 from windows

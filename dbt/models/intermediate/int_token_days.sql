@@ -2,7 +2,9 @@
 
 with
 
-stretches as ({{ covered('transfers') }}),
+stretches as (
+    {{ covered('transfers') }}
+),
 
 days as (
     select
@@ -45,7 +47,7 @@ bounded as (
         if(seen_days.day = every_day.calendar_day, seen_days.day_first_block, seen_days.day_last_block + 1) as low,
         seen_days.day_last_block as high
     from every_day
-    asof inner join seen_days
+    asof left join seen_days
         on
             every_day.token_address = seen_days.token_address
             and every_day.stretch = seen_days.stretch

@@ -4,7 +4,7 @@ with
 
 meanings as (
     select *
-    from values(
+    from values (
         'topic0 String, kind String, status String',
         ({{ topic_of('MintRequestAdd' ~ with_txid) }}, 'mint', 'pending'),
         ({{ topic_of('MintConfirmed' ~ with_txid) }}, 'mint', 'confirmed'),

@@ -36,7 +36,7 @@ linked as (
                         abs(toFloat64(sold_amounts[other] - bought_amounts[this])) / toFloat64(bought_amounts[this]),
                         1
                     ),
-                    abs(other - this),
+                    (other - this + length(places)) % length(places),
                     other
                 ),
                 places
@@ -81,11 +81,27 @@ cycles as (
         arrayMap(place -> sold_tokens[place], path) as route_tokens,
         route_tokens[1] as profit_token_address,
         bought_amounts[path[-1]] - sold_amounts[start] as profit_amount_raw,
+        abs(toFloat64(profit_amount_raw)) / toFloat64(sold_amounts[start]) as margin,
+        log_indexes[path[-1]] as closing_index,
         {{ zero_address() }} as ether
     from walks
-    where bought_tokens[path[-1]] = sold_tokens[start]
-    order by abs(toFloat64(profit_amount_raw)) / toFloat64(sold_amounts[start]) desc, start asc
+    where bought_tokens[path[-1]] = sold_tokens[start] and length(path) > 1
+    order by margin desc, start asc
     limit 1 by block_number, log_index
+),
+
+-- Two legs may lead to the same one, whose output can be counted only once.
+distinct_cycles as (
+    select
+        *,
+        arrayFirst(
+            each -> each in (select tokens.token_address from {{ ref('stg_tokens') }} as tokens),
+            arrayRotateLeft(cycles.route_tokens, 1)
+        ) as project_token
+    from cycles
+    where project_token != ''
+    order by log_index
+    limit 1 by block_number, closing_index
 ),
 
 named as (
@@ -93,20 +109,17 @@ named as (
         cycles.* except (block_number),
         cycles.block_number as block_number,
         arrayMap(each -> {{ symbol_of('each') }}, cycles.route_tokens) as route_symbols,
-        arrayFirst(each -> each in (select token_address from {{ ref('stg_tokens') }}), arrayRotateLeft(route_tokens, 1))
-            as project_token,
         currencies.decimals,
         nullIf(currencies.symbol, '') as profit_token_symbol,
         prices.price_usd as price_usd,
         ether_prices.price_usd * cycles.gas_ether as gas_usd
-    from cycles
+    from distinct_cycles as cycles
     asof left join {{ ref('int_currencies') }} as currencies
         on cycles.profit_token_address = currencies.token_address and cycles.block_number >= currencies.from_block
     asof left join {{ ref('token_prices') }} as prices
         on cycles.profit_token_address = prices.token_address and cycles.block_number >= prices.from_block
     asof left join {{ ref('token_prices') }} as ether_prices
         on cycles.ether = ether_prices.token_address and cycles.block_number >= ether_prices.from_block
-    where project_token != ''
 )
 
 select

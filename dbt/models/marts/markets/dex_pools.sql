@@ -6,12 +6,15 @@ currencies as (
     select * from {{ ref('int_currencies') }}
 ),
 
-project_tokens as (
-    select token_address from {{ ref('stg_tokens') }}
+tokens as (
+    select groupArray(token_address) as addresses from {{ ref('stg_tokens') }}
 ),
 
 quotes as (
-    select * from {{ source('eth_raw', 'quotes') }}
+    select
+        groupArray(address) as addresses,
+        groupArrayIf(address, is_dollar) as dollars
+    from {{ source('eth_raw', 'quotes') }}
 ),
 
 found as (
@@ -23,28 +26,30 @@ found as (
         fee_ppm,
         min(first_block) as from_block
     from {{ ref('stg_pools') }}
-    where token0 in project_tokens or token1 in project_tokens
     group by pool, venue, token0, token1, fee_ppm
 ),
 
 -- The base is the project's token. Of two, it is the one that is less like money.
 oriented as (
     select
-        *,
+        found.*,
         arrayMap(
-            token -> (
-                token not in project_tokens,
-                token in (select quotes.address from quotes where quotes.is_dollar),
-                token = {{ as_wrapped(zero_address()) }},
-                token in (select quotes.address from quotes)
+            each -> (
+                not has(tokens.addresses, each),
+                has(quotes.dollars, each),
+                each = {{ as_wrapped(zero_address()) }},
+                has(quotes.addresses, each)
             ),
-            [token0, token1]
+            [found.token0, found.token1]
         ) as likeness,
         toBool(likeness[1] <= likeness[2]) as is_base_token0,
-        if(is_base_token0, token0, token1) as token_address,
-        if(is_base_token0, token1, token0) as quote_address,
+        if(is_base_token0, found.token0, found.token1) as token_address,
+        if(is_base_token0, found.token1, found.token0) as quote_address,
         {{ as_wrapped('quote_address') }} as market_quote
     from found
+    cross join tokens
+    cross join quotes
+    where has(tokens.addresses, token_address)
 )
 
 select

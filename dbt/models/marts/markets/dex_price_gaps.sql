@@ -14,8 +14,8 @@ pieces as (
 select
     token,
     market,
-    argMaxIf(widest_pools, (widest_bps, block_number), is_open).1 as buy_pool,
-    argMaxIf(widest_pools, (widest_bps, block_number), is_open).2 as sell_pool,
+    argMaxIf(widest_pools.1, (widest_bps, block_number), is_open) as buy_pool,
+    argMaxIf(widest_pools.2, (widest_bps, block_number), is_open) as sell_pool,
     min(block_number) as opened_block,
     min(block_timestamp) as opened_at,
     maxIfOrNull(block_number, not is_open) as closed_block,

@@ -74,7 +74,7 @@ select
     trades.mid_price,
     trades.fee_ppm,
     -- A price moves by 1% when about half a percent of the reserve is traded.
-    0.005 * trades.token_reserve * trades.token_price as depth_usd,
+    if(trades.token_reserve = 0, 0, 0.005 * trades.token_reserve * trades.token_price) as depth_usd,
     {% for name, token_part, quote_part in [
         ('address', 'token_address', 'quote_address'),
         ('symbol', 'token', 'quote_symbol'),
@@ -87,7 +87,8 @@ select
     {% endfor %}
     if(trades.is_quote_surer, trades.quote_usd, trades.token_usd) as amount_usd,
     toBool(coalesce(
-        abs(trades.token_usd - trades.quote_usd)
+        trades.price is not null
+        and abs(trades.token_usd - trades.quote_usd)
         > {{ var('price_tolerance') }} * greatest(trades.token_usd, trades.quote_usd),
         false
     )) as has_price_disagreement,

@@ -2,10 +2,21 @@
 
 with
 
-stretches as ({{ covered('feeds') }}),
+stretches as (
+    {{ covered('feeds') }}
+),
 
 readings as (
     select * from {{ ref('int_feed_readings') }}
+),
+
+scales as (
+    select
+        contract_address,
+        toNullable(toUInt8(max({{ uint_at('output_data', 0) }}))) as decimals
+    from {{ ref('stg_contract_reads') }}
+    where function_name = 'decimals'
+    group by contract_address
 ),
 
 feeds as (
@@ -14,14 +25,7 @@ feeds as (
         contracts.name as feed,
         coalesce(scales.decimals, 8) as decimals
     from {{ source('eth_raw', 'contracts') }} as contracts
-    left join (
-        select
-            contract_address,
-            toNullable(toUInt8(max({{ uint_at('output_data', 0) }}))) as decimals
-        from {{ ref('stg_contract_reads') }}
-        where function_name = 'decimals'
-        group by contract_address
-    ) as scales on contracts.address = scales.contract_address
+    left join scales on contracts.address = scales.contract_address
     where contracts.role = 'feed'
 ),
 
@@ -59,7 +63,7 @@ in_stretches as (
         stretches.first_block,
         stretches.last_block
     from observed
-    asof inner join stretches
+    asof left join stretches
         on
             observed.token_address = stretches.token_address
             and toUInt32(observed.block_number + 1) >= stretches.first_block
@@ -71,8 +75,12 @@ openings as (
         proxy,
         first_block,
         last_block,
-        argMin(toUInt128(round_before), (block_number, place)) as round_id,
-        min(block_number) < first_block as was_read
+        min(block_number) < first_block as was_read,
+        if(
+            was_read,
+            argMin(in_stretches.round_id, (block_number, -place)),
+            argMin(toUInt128(round_before), (block_number, place))
+        ) as round_id
     from in_stretches
     group by proxy, first_block, last_block
 ),
@@ -91,23 +99,23 @@ timeline as (
     union all
     select
         openings.proxy,
-        openings.first_block,
-        -1,
+        openings.first_block as from_block,
+        -1 as place,
         readings.round_id,
         readings.answer_raw,
         readings.updated_at,
-        toBool(openings.was_read)
+        toBool(openings.was_read) as is_confirmed
     from openings
     inner join readings on openings.proxy = readings.proxy and openings.round_id = readings.round_id
     union all
     select
         feeds.proxy,
-        toUInt32(stretches.last_block + 1),
-        -1,
-        null,
-        null,
-        null,
-        true
+        toUInt32(stretches.last_block + 1) as from_block,
+        -1 as place,
+        null as round_id,
+        null as answer_raw,
+        null as updated_at,
+        true as is_confirmed
     from feeds
     cross join stretches
     where feeds.proxy in (select readings.proxy from readings)

@@ -17,16 +17,16 @@ market_prices as (
     select
         token_address,
         from_block,
-        null,
-        null
+        null as price_usd,
+        null as price_updated_at
     from {{ ref('int_trade_stretches') }}
     where
         stretch is null
         and (token_address, from_block) not in (
             select
-                token_address,
-                block_number
-            from {{ ref('int_market_prices') }}
+                traded.token_address,
+                traded.block_number
+            from {{ ref('int_market_prices') }} as traded
         )
 ),
 

@@ -1,6 +1,6 @@
 select
     dataset,
-    `check`,
+    check,
     is_passed,
     files,
     blocks

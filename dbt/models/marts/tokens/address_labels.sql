@@ -12,29 +12,29 @@ candidates as (
     from {{ source('eth_raw', 'labels') }}
     union all
     select
-        pool,
+        pool as address,
         name,
-        'pool',
-        'its factory',
-        2
+        'pool' as category,
+        'its factory' as source,
+        2 as trust
     from {{ ref('dex_pools') }}
     where venue != 'uniswap_v4'
     union all
     select
         address,
         name,
-        'pool',
-        'Uniswap',
-        2
+        'pool' as category,
+        'Uniswap' as source,
+        2 as trust
     from {{ source('eth_raw', 'contracts') }}
     where role = 'pool_manager'
     union all
     select
-        merchant,
-        concat('Merchant ', left(merchant, 8)),
-        'merchant',
-        'the WBTC contracts',
-        3
+        merchant as address,
+        concat('Merchant ', left(merchant, 8)) as name,
+        'merchant' as category,
+        'the WBTC contracts' as source,
+        3 as trust
     from {{ ref('wbtc_merchants') }}
 )
 

@@ -5,7 +5,7 @@ day_ends as (
         token_address,
         address,
         day,
-        argMax(tuple(steps.balance_raw), block_number).1 as balance_raw
+        tupleElement(argMax(tuple(steps.balance_raw), block_number), 1) as balance_raw
     from {{ ref('int_balance_steps') }} as steps
     where address != {{ zero_address() }}
     group by token_address, address, day

@@ -30,8 +30,8 @@ supply_steps as (
     select
         token_address,
         stretch,
-        0,
-        opening_raw
+        0 as block_number,
+        opening_raw as balance_raw
     from supply_ends
 ),
 

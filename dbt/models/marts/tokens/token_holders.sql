@@ -2,7 +2,9 @@
 
 with
 
-newest as ({{ newest_stretches() }}),
+newest as (
+    {{ newest_stretches() }}
+),
 
 totals as (
     select

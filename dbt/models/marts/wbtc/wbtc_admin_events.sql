@@ -21,8 +21,8 @@ contracts as (
     where startsWith(role, 'wbtc_')
     union all
     select
-        token_address,
-        'token'
+        token_address as address,
+        'token' as name
     from {{ ref('stg_tokens') }}
     where symbol = 'WBTC'
 )

@@ -23,16 +23,16 @@ sightings as (
     from lists
     union all
     select
-        assumeNotNull(subject),
-        (block_number, log_index),
-        event = 'MerchantAdd'
+        assumeNotNull(subject) as merchant,
+        (block_number, log_index) as place,
+        event = 'MerchantAdd' as is_member
     from {{ ref('wbtc_admin_events') }}
     where event in ('MerchantAdd', 'MerchantRemove')
     union all
     select
         merchant,
-        (0, 0),
-        false
+        (0, 0) as place,
+        false as is_member
     from {{ ref('wbtc_requests') }}
 ),
 
@@ -40,7 +40,11 @@ sightings as (
 members as (
     select
         merchant,
-        argMax(is_member, place) and max(place) >= (select (max(block_number), 4294967295) from lists) as is_active
+        multiIf(
+            max(place) < (select (max(lists.block_number), if(count() > 0, 4294967295, 0)) from lists), false,
+            max(place) = (0, 0), null,
+            argMax(is_member, place)
+        ) as is_active
     from sightings
     group by merchant
 ),

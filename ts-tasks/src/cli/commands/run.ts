@@ -1,3 +1,4 @@
+import { sendAlerts } from '../../alerts/send.js'
 import { Lake } from '../../lake/lake.js'
 import { projectTokens } from '../../lake/tokens.js'
 import { extract } from '../../sources/rpc/extract.js'
@@ -67,6 +68,7 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
     await publishAround(rest.fetchReceipts(), () => publish(warehouse, lake, context))
   })
   console.log(await topSenders(warehouse, lake, context))
+  await sendAlerts(warehouse, lake, context, node)
   assertFinal(node, notFinal)
 }
 

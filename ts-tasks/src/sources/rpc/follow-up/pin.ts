@@ -67,7 +67,8 @@ export class Pins {
 
   async #find(number: number): Promise<Pin | undefined> {
     if (number < 0 || !(await this.#hasState({ number }))) return undefined
-    const block = await this.header(number)
+    const block = await this.header(number).catch((error) => this.#noteLack(error))
+    if (!block) return undefined
     // Not every node takes a hash here. The block is final, so its number names the same state.
     const at = (await this.#hasState(block)) ? block : { number }
     return {
@@ -88,9 +89,13 @@ export class Pins {
       for (const token of this.tokens)
         if (amountIn(await this.#calls.one(supplyCall(token), at)) !== undefined) return true
     } catch (error) {
-      if (!isRefusal(error) && !mayGoAnotherWay(error)) throw error
-      this.whyNoState = error.message
+      this.#noteLack(error)
     }
     return false
+  }
+
+  #noteLack(error: unknown): undefined {
+    if (!isRefusal(error) && !mayGoAnotherWay(error)) throw error
+    this.whyNoState = error.message
   }
 }
