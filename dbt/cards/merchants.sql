@@ -1,7 +1,7 @@
 select
     merchant as merchant_address,
     merchant_name,
-    if(is_active, 'active', 'removed') as membership,
+    multiIf(is_active is null, 'unknown', is_active, 'active', 'removed') as membership,
     mints,
     minted,
     burns,

@@ -1,7 +1,8 @@
 with totals as (
     select
         toFloat64(supply) as whole,
-        known_share
+        known_share,
+        as_of_block
     from analytics.token_holders
     where token = chosen_token and supply > 0
 ),
@@ -35,7 +36,8 @@ shares as (
 
 select
     holder,
-    share
+    share,
+    (select as_of_block from totals) as as_of_block
 from shares
 where share > 1e-9
 order by share desc

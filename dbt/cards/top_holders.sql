@@ -14,6 +14,7 @@ select
     names[address] as holder_name,
     balance,
     toFloat64(balance) / nullIf(toFloat64(supply), 0) as share,
+    as_of_block,
     if(is_partial, 'History is partial, so some holders are unseen', '') as note
 from largest
 cross join analytics.token_holders

@@ -1,7 +1,7 @@
 select
     arrayJoin(arrayFilter(remark_text -> remark_text != '', if(
         window_last_block = 0,
-        array(concat('Nothing is loaded for ', chosen_token, ' from ', window_start, ' to ', window_end, '.')),
+        array('Nothing is loaded for this token in this window.'),
         array(
             concat(
                 chosen_token, ' from ', first_loaded_day, ' to ', last_loaded_day, ' (UTC), blocks ',

@@ -13,8 +13,8 @@ export interface Days {
 export interface Answer {
   /** An index into `Snapshot.results`. */
   result: number
-  /** The days that the card covers, if it takes dates. */
-  days?: Days
+  /** The days that the card covers, if it takes dates. Null where none of them is loaded. */
+  days?: Days | null
   /** Why what the card needs is incomplete in those days, if it is. */
   lack: string
 }

@@ -3,7 +3,7 @@ import { IncompleteError } from '../support/errors.js'
 import { QueryError, type Warehouse } from '../warehouse/warehouse.js'
 import { DASHBOARDS } from './definitions/index.js'
 import { cardQuery, withConstants } from './definitions/sql.js'
-import { settleFacts } from './settle-facts.js'
+import { type Settled, settleFacts } from './settle-facts.js'
 import type { Days, Row, Snapshot, View } from './snapshot.js'
 import { lastOf, type Window, windowsOver } from './windows.js'
 
@@ -38,7 +38,7 @@ async function query(warehouse: Warehouse, isDemo: boolean): Promise<Snapshot> {
   const { windows, defaultWindow } = windowsOver({ first, last })
   const cards = new Map(DASHBOARDS.flatMap(({ cards }) => cards).map((card) => [card, cardQuery(card)]))
 
-  const settled = new Map<string, ReturnType<typeof settleFacts>>()
+  const settled = new Map<string, Promise<Settled>>()
   const factsOf = (token: string, days: Days) =>
     settled.getOrInsertComputed(days.first + token, () =>
       settleFacts(warehouse, { token, start_date: days.first, end_date: days.last }),
@@ -51,10 +51,10 @@ async function query(warehouse: Warehouse, isDemo: boolean): Promise<Snapshot> {
     for (const [card, sql] of cards) {
       if (card.needs === 'wbtc' && token !== 'WBTC') continue
       const days = card.mostDays ? lastOf(window.days, card.mostDays) : window.days
-      const { facts, lacks } = await factsOf(token, days)
+      const { facts, loaded, lacks } = await factsOf(token, days)
       answers[card.id] = {
         result: queries.getOrInsert(withConstants(sql, facts), queries.size),
-        days: card.filters.includes('start_date') ? days : undefined,
+        days: card.filters.includes('start_date') ? loaded : undefined,
         lack: card.needs === 'trades' || card.needs === 'receipts' ? lacks[card.needs] : '',
       }
     }

@@ -59,7 +59,8 @@ function content({ id, title, chart }: Card, rows: Row[], snapshot: Snapshot): H
 }
 
 function describeWindow({ days }: Answer, rows: Row[], { lastBlock }: Snapshot): string {
-  if (!days) return `At block ${format(lastBlock, 'block')}`
+  if (days === null) return 'Not loaded'
+  if (!days) return `At block ${format(rows[0]?.as_of_block ?? lastBlock, 'block')}`
   return describeDays(days) + (rows[0]?.per ? `, by ${rows[0].per}` : '')
 }
 
