@@ -70,7 +70,7 @@ function tableSettings(table: Table, sql: string, isMainnet: boolean): Settings 
   const columns = table.columns.flatMap((each) =>
     each.namedBy ? [text(each.namedBy, `${each.label} name`), each] : each,
   )
-  if (hasColumn(sql, 'note') && !columns.some(({ name }) => name === 'note'))
+  if (table.type === 'table' && hasColumn(sql, 'note') && !columns.some(({ name }) => name === 'note'))
     columns.push(text('note', 'Note'))
   return {
     'table.pivot': false,
