@@ -13,7 +13,7 @@ import { DISTINCT_LOGS, FIRST_BLOCK, logsInBlock, type Shape, slotOf } from './c
 const HOLDERS = 20_000
 const GAS = 50_000
 
-const digest = (seed: string) => createHash('sha256').update(seed).digest('hex')
+export const digest = (seed: string) => createHash('sha256').update(seed).digest('hex')
 const word = (hex: string) => `0x${hex.padStart(64, '0')}`
 const timeOf = (block: number) => toQuantity(Math.max(0, 1_680_000_000 + 12 * (block - FIRST_BLOCK)))
 

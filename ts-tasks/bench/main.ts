@@ -5,6 +5,8 @@ import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { pythonEnvironment } from '../src/support/python.js'
 import { CASES, timeExtraction } from './extraction.js'
+import { DENSITIES } from './free-plans/day.js'
+import { onFreePlans } from './free-plans/index.js'
 import { underLimits } from './limited.js'
 import { timeMarts } from './marts/index.js'
 import type { Tables } from './tools.js'
@@ -14,10 +16,14 @@ const { values: flags } = parseArgs({
   options: {
     only: { type: 'string' },
     runs: { type: 'string', default: '3' },
-    // The rest are for the marts.
+    // For the marts.
     transfers: { type: 'string', default: '10000000' },
     keep: { type: 'string' },
     rebuild: { type: 'boolean', default: true },
+    // For the free plans.
+    rush: { type: 'boolean', default: false },
+    timestamps: { type: 'boolean', default: true },
+    receipts: { type: 'boolean', default: true },
   },
 })
 
@@ -43,6 +49,8 @@ const OTHERS: Record<string, (scratch: string) => Promise<Tables>> = {
       increments: runs,
       rebuild: flags.rebuild,
     }),
+  'free plans': (scratch) =>
+    onFreePlans({ ...flags, density: DENSITIES[flags.rush ? 'rush' : 'usual'] }, scratch),
 }
 const names = [...CASES.map(({ name }) => name), ...Object.keys(OTHERS)]
 if (flags.only && !names.includes(flags.only))

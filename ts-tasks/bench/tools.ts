@@ -44,14 +44,22 @@ export async function startNode(shape: Shape): Promise<{ url: string } & AsyncDi
   return { url: (await lines.next()).value as string, [Symbol.asyncDispose]: node[Symbol.asyncDispose] }
 }
 
+/** A command gets these settings, and none of the user's. */
+export function optionsFor(cwd: string, settings: Record<string, string>) {
+  const { PATH, HOME, XDG_CACHE_HOME } = process.env
+  return { cwd, extendEnv: false, env: { PATH, HOME, XDG_CACHE_HOME, ...settings } }
+}
+
 export async function measure(
   command: string[],
   cwd: string,
   settings: Record<string, string>,
 ): Promise<Usage> {
-  const { PATH, HOME, XDG_CACHE_HOME } = process.env
-  const options = { cwd, extendEnv: false, env: { PATH, HOME, XDG_CACHE_HOME, ...settings } }
-  const { stdout } = await execa(python, [packagePath('ts-tasks/bench/measure.py'), ...command], options)
+  const { stdout } = await execa(
+    python,
+    [packagePath('ts-tasks/bench/measure.py'), ...command],
+    optionsFor(cwd, settings),
+  )
   return JSON.parse(stdout)
 }
 

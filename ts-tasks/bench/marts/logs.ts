@@ -1,6 +1,7 @@
 /** The logs of the made-up transactions, as queries for a range of blocks. */
 import { QUOTES, UNISWAP_V4, WBTC, WBTC_CONTRACTS } from '../../src/config/mainnet.js'
 import type { Interval } from '../../src/support/intervals.js'
+import { EVENTS } from '../events.js'
 import { addressOf, ofPool, ZERO } from './cast.js'
 import { bitcoinAt, etherAt, FEED_PLANS } from './feeds.js'
 import { timeOf } from './history.js'
@@ -12,11 +13,6 @@ export interface Rows {
   from: string
 }
 
-const SWAPS = {
-  2: 'Swap(address,uint256,uint256,uint256,uint256,address)',
-  3: 'Swap(address,address,int256,int256,uint160,uint128,int24)',
-  4: 'Swap(bytes32,address,int128,int128,uint160,uint128,int24,uint24)',
-}
 const REQUEST = '(uint256,address,uint256,string,string,uint256,bytes32)'
 /** Each transaction has ten places for its logs. The few logs that have no transaction here come after them all. */
 const [FEED_LOGS, FACTORY_LOGS] = [10_000, 10_010]
@@ -45,8 +41,8 @@ function tokenLogs(range: Interval): Rows[] {
   const log = (from: string, place: string, event: string, ...parties: string[]) =>
     logsOf(from, place, bytes(WBTC.address), [topicOf(event), ...parties.map(topicFor)], words('amount'))
   return [
-    log(legs, 'leg.3', 'Transfer(address,address,uint256)', 'leg.1', 'leg.2'),
-    log(approvals, '0', 'Approval(address,address,uint256)', 'sender', 'via'),
+    log(legs, 'leg.3', EVENTS.transfer, 'leg.1', 'leg.2'),
+    log(approvals, '0', EVENTS.approval, 'sender', 'via'),
   ]
 }
 
@@ -77,11 +73,17 @@ function poolLogs(range: Interval): Rows[] {
   const pool = ofPool('venue', ({ id }) => bytes(id))
   const parties = [CALLER, topicFor('receiver')]
   const inAndOut = ['paid0', 'paid1', '-paid0', '-paid1'].map((amount) => `greatest(0, ${amount})`)
-  const v4 = [topicOf(SWAPS[4]), pool, CALLER]
+  const v4 = [topicOf(EVENTS.v4Swap), pool, CALLER]
   return [
-    logsOf(of(2), '3 + 2 * leg', pool, [topicOf('Sync(uint112,uint112)')], words('reserve', 'reserve * mid')),
-    logsOf(of(2), '4 + 2 * leg', pool, [topicOf(SWAPS[2]), ...parties], words(...inAndOut)),
-    logsOf(of(3), '4 + 2 * leg', pool, [topicOf(SWAPS[3]), ...parties], words('paid0', 'paid1', ...STATE)),
+    logsOf(of(2), '3 + 2 * leg', pool, [topicOf(EVENTS.sync)], words('reserve', 'reserve * mid')),
+    logsOf(of(2), '4 + 2 * leg', pool, [topicOf(EVENTS.v2Swap), ...parties], words(...inAndOut)),
+    logsOf(
+      of(3),
+      '4 + 2 * leg',
+      pool,
+      [topicOf(EVENTS.v3Swap), ...parties],
+      words('paid0', 'paid1', ...STATE),
+    ),
     logsOf(
       of(4),
       '4 + 2 * leg',
@@ -96,7 +98,7 @@ const feedLogs = ([first, last]: Interval): Rows[] =>
   FEED_PLANS.map(({ aggregator, period, rawAnswerAt }, i) => {
     const rounds = `(SELECT number AS round_id, toUInt32(number * ${period}) AS block_number, 0 AS position,
       concat('${aggregator}', toString(number)) AS id FROM numbers(${Math.floor(last / period) + 1}) WHERE block_number >= ${first})`
-    const event = topicOf('AnswerUpdated(int256,uint256,uint256)')
+    const event = topicOf(EVENTS.answer)
     const topics = [event, words(rawAnswerAt('block_number')), words('round_id')]
     return logsOf(rounds, `${FEED_LOGS + i}`, bytes(aggregator), topics, words(timeOf('block_number')))
   })
@@ -141,7 +143,7 @@ export function receiptLogsIn(range: Interval): Rows[] {
   })
   const routed = `bench.transactions WHERE ${within(range)} AND pool != 0 AND via != 0 AND second_pool = 0`
   const data = words('amount * 500', '-amount * 2e11', 'exp2(110)', '1e19', 200_000)
-  const otherLegs = logsOf(routed, '7', "SHA1('USDC/WETH')", [topicOf(SWAPS[3]), CALLER, CALLER], data)
+  const otherLegs = logsOf(routed, '7', "SHA1('USDC/WETH')", [topicOf(EVENTS.v3Swap), CALLER, CALLER], data)
   const quote = ofPool('venue', ({ quote }) => bytes(quote.address))
   const [_syncs, ...swaps] = poolLogs(range)
   return [
