@@ -30,7 +30,7 @@ test('with no RPC_URL, start is the labelled demo, and its marts equal the chain
   const [story] =
     await space.query(`SELECT countIf(from_address = '${zeroAddress}') AS mints, countIf(to_address = '${zeroAddress}') AS burns,
     sumIf(amount_raw, from_address = '${zeroAddress}') - sumIf(amount_raw, to_address = '${zeroAddress}') AS supply,
-    dateDiff('day', min(block_timestamp), max(block_timestamp)) AS days FROM analytics.raw_ethereum_logs`)
+    dateDiff('day', min(block_timestamp), max(block_timestamp)) AS days FROM analytics.raw_ethereum_logs WHERE amount_raw > 0`)
   expect(BigInt(story.supply)).toBe(
     await client.readContract({ address: WBTC, abi: erc20Abi, functionName: 'totalSupply' }),
   )
@@ -39,7 +39,7 @@ test('with no RPC_URL, start is the labelled demo, and its marts equal the chain
   expect((await space.run('status')).stderr).toContain('DEMO')
 
   expect((await space.run('transform test')).stdout).toMatch(
-    /PASS wbtc_flows::wbtc_flows_sums_wbtc_alone_and_exactly(.|\n)*ERROR=0/,
+    /PASS wbtc_flows::flows_are_of_wbtc_alone_and_keep_a_null(.|\n)*ERROR=0/,
   )
   expect((await space.attempt('transform --no-such-flag')).exitCode).toBe(2)
 

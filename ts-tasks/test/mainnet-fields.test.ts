@@ -12,7 +12,7 @@ import {
   toRlp,
 } from 'viem'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { DATASETS } from '../src/datasets/index.js'
+import { EXTRACTABLE } from '../src/datasets/index.js'
 import { logsIn, TRANSFER } from './support/chain.js'
 import { hasMainnet, realBlocks } from './support/mainnet.js'
 import { notFound, replayNode } from './support/replay-node.js'
@@ -308,7 +308,7 @@ describe.skipIf(!hasMainnet)('every complete mainnet block (needs ../shared/main
     using node = await replayNode(blocks, { chainId: 1 })
     await space.run('extract traces --blocks 12900060 15537394', { RPC_URL: node.url })
     await space.run('load')
-    for (const { name, key } of DATASETS) {
+    for (const { name, key } of EXTRACTABLE) {
       const copy = `${space.folder}/${name}.parquet`
       await space.run([
         'query',

@@ -41,11 +41,12 @@ describe.skipIf(!hasMainnet)('real swaps (needs ../shared/mainnet)', () => {
     await space.run(`run --blocks 12914944 17686110:17686133 ${V4_BLOCK}:+6`)
   })
 
-  test('the 27 swaps in WBTC pools of blocks 17686110 to 17686132 come out exactly, with their signers', async () => {
+  test('the 27 Uniswap swaps and one on SushiSwap in blocks 17686110 to 17686132 come out exactly, with signers', async () => {
     const where = "token = 'WBTC' AND block_number BETWEEN 17686110 AND 17686132"
     const expected = tradesIn(logsIn(blocks, 17686110, 17686132), wbtcPools)
-    expect(expected).toHaveLength(27)
     expect(await storedTrades(space, where)).toEqual(expected)
+    expect(await storedTrades(space, `${where} AND venue LIKE 'uniswap%'`)).toHaveLength(27)
+    expect(await storedTrades(space, `${where} AND venue = 'sushiswap_v2'`)).toHaveLength(1)
 
     const signers = new Map(
       blocks.flatMap(({ receipts }) => receipts.map((r) => [r.transactionHash, r.from])),
@@ -64,7 +65,7 @@ describe.skipIf(!hasMainnet)('real swaps (needs ../shared/mainnet)', () => {
 
   test("Uniswap V4's swaps are told apart by pool id, also where WBTC is token1 against ether", async () => {
     const expected = tradesIn(logsIn(blocks, V4_BLOCK), wbtcPools)
-    expect(expected).toHaveLength(11)
+    expect(expected).toHaveLength(13)
     expect(await storedTrades(space, `block_number >= ${V4_BLOCK}`)).toEqual(expected)
   })
 

@@ -25,7 +25,7 @@ const verdictOn = ({ number, block, receipts }, chainId = 1) =>
     rulesOf(chainId, block),
   ).verdict
 
-test('RLP equals that of viem', () => {
+test('RLP equals that of viem', async () => {
   const bytes = fc
     .oneof(fc.uint8Array({ maxLength: 2 }), fc.uint8Array({ maxLength: 300, size: 'max' }))
     .map((array) => toHex(array))
@@ -34,7 +34,7 @@ test('RLP equals that of viem', () => {
     expect(toHex(rlp(value))).toBe(toRlp(value))
     expect(rlpLength(value)).toBe(toRlp(value, 'bytes').length)
   })
-  fc.assert(property, { seed: 3, numRuns: 300, examples: [[[`0x${'ab'.repeat(70_000)}`]]] })
+  await fc.assert(property, { seed: 3, numRuns: 300, examples: [[[`0x${'ab'.repeat(70_000)}`]]] })
 })
 
 test("anvil's blocks are proved, with transactions that nobody signed", async () => {
@@ -106,7 +106,7 @@ describe.skipIf(!hasMainnet)('real blocks (needs ../shared/mainnet)', () => {
     expect(await Promise.all(readdirSync(folder).map(refuse))).toHaveLength(6)
   })
 
-  test('a change to any one committed field is caught', () => {
+  test('a change to any one committed field is caught', async () => {
     const header = `parentHash sha3Uncles miner stateRoot transactionsRoot receiptsRoot logsBloom difficulty number gasLimit gasUsed
       timestamp extraData mixHash nonce baseFeePerGas withdrawalsRoot blobGasUsed excessBlobGas parentBeaconBlockRoot requestsHash hash`
     const transaction = `hash type nonce to value input gas maxFeePerGas maxPriorityFeePerGas maxFeePerBlobGas blobVersionedHashes.*
@@ -158,7 +158,7 @@ describe.skipIf(!hasMainnet)('real blocks (needs ../shared/mainnet)', () => {
           }
         },
       )
-      fc.assert(property, { seed: 11, numRuns: 8 })
+      await fc.assert(property, { seed: 11, numRuns: 8 })
     }
   })
 

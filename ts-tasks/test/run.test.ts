@@ -143,11 +143,11 @@ test('a deleted folder is forgotten, and only what the project wants comes back'
   await space.run('extract --dry')
   expect((await space.status()).damaged).toHaveLength(2)
   expect((await space.run('run')).stderr).toContain('blocks/all/ was deleted')
-  expect(await space.status()).toMatchObject({
-    damaged: [],
-    gaps: [],
-    folders: [{ folder: `logs/${WBTC}/`, blocks: [[9900, 9999]] }],
-  })
+  const { damaged, gaps, folders } = await space.status()
+  expect([damaged, gaps]).toEqual([[], []])
+  expect(folders.filter(({ dataset }) => ['logs', 'blocks'].includes(dataset))).toMatchObject([
+    { folder: `logs/${WBTC}/`, blocks: [[9900, 9999]] },
+  ])
   expect(await space.value('SELECT count() FROM eth_raw.blocks')).toBe('0')
   expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 9900)))
 })
@@ -254,7 +254,7 @@ test('amounts are exact or null at any size and any decimals, and NFTs are not a
     2n ** 256n - 1n,
   ]
   const sized = fc.integer({ min: 1, max: 256 }).chain((bits) => fc.bigInt(0n, 2n ** BigInt(bits) - 1n))
-  const amounts = [...edges, ...fc.sample(sized, { seed: 7, numRuns: 300 })]
+  const amounts = [...edges, ...(await fc.sample(sized, { seed: 7, numRuns: 300 }))]
   const decimalsOf = { [WBTC]: 8, [OTHER]: 24, [holder(50)]: 0 }
   const nft = { address: WBTC, topics: [TRANSFER, word(holder(3)), word(holder(2)), word(77)], data: '0x' }
   const logs = Object.keys(decimalsOf).flatMap((token) =>

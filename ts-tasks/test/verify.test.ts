@@ -138,7 +138,7 @@ test('--prove takes filtered logs from receipts, and --dry shows the cost and wr
   await space.run('extract -b 0:300 --prove')
   expect(await storedLogs(space.lake)).toEqual(chainLogs(blocks, [0, 299], WBTC))
   expect(node.callsOf('eth_getLogs')).toEqual([])
-  expect((await space.status()).folders[0].checks).toContain('proved')
+  expect((await space.status()).folders.find(({ dataset }) => dataset === 'logs').checks).toContain('proved')
 })
 
 test.for(['run', `extract logs --contract ${WBTC}`])(

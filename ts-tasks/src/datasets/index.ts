@@ -10,7 +10,7 @@ import { swapReceipts } from './swap-receipts.js'
 import { traces } from './traces.js'
 import { transactions } from './transactions.js'
 
-const EXTRACTABLE: readonly Dataset[] = [blocks, transactions, receipts, logs, erc20Transfers, traces]
+export const EXTRACTABLE: readonly Dataset[] = [blocks, transactions, receipts, logs, erc20Transfers, traces]
 
 export const DATASETS: readonly Dataset[] = [...EXTRACTABLE, contractReads, pools, swapReceipts]
 

@@ -57,7 +57,7 @@ test.each([
 ])(
   'faults in %d% of calls, %i at a time, do not shrink the ranges for good',
   async (percent, concurrency) => {
-    const draws = fc.sample(fc.noBias(fc.nat(999)), { seed: 8, numRuns: 5000 })
+    const draws = await fc.sample(fc.noBias(fc.nat(999)), { seed: 8, numRuns: 5000 })
     const isFaulty = (call) => draws[call % draws.length] < 10 * percent
     const { blocks, calls } = await fetchAll([[1, 200_000]], 100, { isFaulty, concurrency })
     expect(blocks).toEqual(numbers([1, 200_000]))

@@ -14,7 +14,7 @@ const intervals = fc.array(fc.tuple(fc.nat(60), fc.nat(8)).map(([first, more]) =
 const members = (blocks) => blocks.flatMap(numbers)
 const distinct = (blocks) => [...new Set(members(blocks))].sort((a, b) => a - b)
 
-test('the operations agree with those on plain sets', () => {
+test('the operations agree with those on plain sets', async () => {
   const property = fc.property(intervals, intervals, (a, b) => {
     const [x, y] = [union(a), union(b)]
     expect(members(x)).toEqual(distinct(a))
@@ -23,10 +23,10 @@ test('the operations agree with those on plain sets', () => {
     expect(members(intersect(x, y))).toEqual(distinct(a).filter((block) => distinct(b).includes(block)))
     expect(members(subtract(x, y))).toEqual(distinct(a).filter((block) => !distinct(b).includes(block)))
   })
-  fc.assert(property, { seed: 1, numRuns: 300 })
+  await fc.assert(property, { seed: 1, numRuns: 300 })
 })
 
-test('splitting keeps every block once, in pieces of the right size', () => {
+test('splitting keeps every block once, in pieces of the right size', async () => {
   const property = fc.property(intervals, fc.integer({ min: 1, max: 20 }), (list, size) => {
     const sets = splitByCount(union(list), size)
     expect(sets.flatMap(members)).toEqual(distinct(list))
@@ -36,5 +36,5 @@ test('splitting keeps every block once, in pieces of the right size', () => {
     )
     expect(cells).toEqual(distinct(list).map((block) => [Math.floor(block / size), block]))
   })
-  fc.assert(property, { seed: 2, numRuns: 300 })
+  await fc.assert(property, { seed: 2, numRuns: 300 })
 })

@@ -23,11 +23,11 @@ test.each(['', '# nothing yet\n', 'tokens:\n'])('%j is the WBTC project', (text)
 })
 
 test.each([
-  ['token: []', 'ethlake.yaml has the unknown key "token". Use tokens, contracts, datasets.'],
+  ['token: []', 'ethlake.yaml has the unknown key "token". Use tokens, contracts, datasets, labels, alerts.'],
   ['tokens: WBTC', 'ethlake.yaml: tokens is "WBTC". Give a list, each item after a dash.'],
   [
     'tokens: [{adress: 0x1}]',
-    'tokens[0] has the unknown key "adress". Use address, start_block, symbol, decimals.',
+    'tokens[0] has the unknown key "adress". Use address, start_block, symbol, decimals, price_feed, whale_amount.',
   ],
   ['tokens: [USDC]', 'tokens[0].address is "USDC". Give 0x and 40 hex digits.'],
   ['contracts: [{name: Pool}]', 'contracts[0].address is missing.'],

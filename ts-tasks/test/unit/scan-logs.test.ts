@@ -46,7 +46,7 @@ const reply = fc
 
 const rows = (items) => rowsOf(buildBatch(dataset.columns, items, 1), dataset.columns)
 
-test('any spelling of a reply gives the values that JSON.parse reads', () => {
+test('any spelling of a reply gives the values that JSON.parse reads', async () => {
   const property = fc.property(reply, (text) => {
     const parsed = JSON.parse(text).result
     const scanned = scanLogs(Buffer.from(`${text}\r\n`))
@@ -65,18 +65,18 @@ test('any spelling of a reply gives the values that JSON.parse reads', () => {
     expect(rows(scanned)).toEqual(expected)
     expect(scanned.map(({ removed }) => removed)).toEqual(parsed.map(({ removed }) => removed))
   })
-  fc.assert(property, { seed: 3, numRuns: 300 })
+  await fc.assert(property, { seed: 3, numRuns: 300 })
 })
 
-test('a reply that is cut off anywhere is refused', () => {
+test('a reply that is cut off anywhere is refused', async () => {
   const property = fc.property(reply, fc.nat(), (text, cut) => {
     const bytes = Buffer.from(text)
     expect(() => scanLogs(bytes.subarray(0, cut % bytes.length))).toThrow(BadReplyError)
   })
-  fc.assert(property, { seed: 4, numRuns: 500 })
+  await fc.assert(property, { seed: 4, numRuns: 500 })
 })
 
-test('a damaged reply is refused, or else reads as JSON.parse reads it', () => {
+test('a damaged reply is refused, or else reads as JSON.parse reads it', async () => {
   const outcome = (read) => {
     try {
       return rows(read())
@@ -96,5 +96,5 @@ test('a damaged reply is refused, or else reads as JSON.parse reads it', () => {
       if (scanned) expect(scanned).toEqual(parsed ?? rows(JSON.parse(text).result))
     },
   )
-  fc.assert(property, { seed: 5, numRuns: 1000 })
+  await fc.assert(property, { seed: 5, numRuns: 1000 })
 })
