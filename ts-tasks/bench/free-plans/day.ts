@@ -1,7 +1,6 @@
 /** A day's transactions, as the logs of each. */
 import { toEventSelector } from 'viem'
 import { UNISWAP_V4, WBTC } from '../../src/config/mainnet.js'
-import { BLOCKS_PER_DAY } from '../../src/devnet/clock.js'
 import { seededRandom } from '../../src/devnet/random.js'
 import { EVENTS } from '../events.js'
 import {
@@ -31,6 +30,7 @@ export interface Log {
   data: string
 }
 
+const BLOCKS_PER_DAY = 7200
 export const FIRST_BLOCK = 23_840_000
 export const LAST_BLOCK = FIRST_BLOCK + BLOCKS_PER_DAY - 1
 const APPROVALS_PER_TRANSFER = 0.1
