@@ -1,10 +1,10 @@
 {# Digits after the point in every amount: 18, or more if a token of the project needs them. #}
 {% macro amount_scale() -%}
-    {%- if execute -%}
-        {{- first_value_of('select greatest(18, max(decimals)) from eth_raw.tokens') -}}
-    {%- else -%}
-        18
+    {#- The graph is all that one invocation's models share, so it keeps the answer. -#}
+    {%- if execute and 'amount_scale' not in graph -%}
+        {%- do graph.update(amount_scale=first_value_of('select greatest(18, max(decimals)) from eth_raw.tokens')) -%}
     {%- endif -%}
+    {{- graph.amount_scale if execute else 18 -}}
 {%- endmacro %}
 
 {# By way of text, since converting a large integer to a decimal wraps silently. #}

@@ -7,7 +7,7 @@
     {% for id in node.depends_on.nodes %}
         {% set parent = graph.sources.get(id) or graph.nodes[id] %}
         {% if 'takes_effect_at' in (parent.config.meta or {}) %}
-            {% set kind = 'lookups' %}
+            {% set kind = 'models' if parent.config.materialized == 'incremental_table' else 'lookups' %}
         {% elif parent.source_name == 'eth_raw' %}
             {% set kind = 'datasets' %}
         {% elif parent.config.materialized == 'incremental_by_bucket' %}
@@ -31,24 +31,3 @@
 {% macro full_name_of(node) -%}
     {{ node.schema }}.{{ node.alias or node.identifier }}
 {%- endmacro %}
-
-{# Changes with the model's SQL and with any view beneath it, the list of tokens included. #}
-{% macro definition_hash(sql, upstream) %}
-    {% set query %}
-        select lower(hex(SHA256(toString(arraySort(groupArray(create_table_query))))))
-        from system.tables
-        where (database, name) in (
-            {% for node in upstream.datasets + upstream.views %}
-                ('{{ node.schema }}', '{{ node.alias or node.identifier }}'),
-            {% endfor %}
-            ('eth_raw', 'tokens')
-        )
-    {% endset %}
-    {{ return(local_md5(sql ~ first_value_of(query))[:12]) }}
-{% endmacro %}
-
-{# An incremental model's view names, in its comment, the tables that it shows. #}
-{% macro version_of(schema, name) %}
-    {% set query = "select comment from system.tables where database = '" ~ schema ~ "' and name = '" ~ name ~ "'" %}
-    {{ return(first_column_of(query) | first | default('')) }}
-{% endmacro %}

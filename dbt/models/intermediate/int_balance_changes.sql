@@ -1,4 +1,4 @@
-{{ config(materialized='incremental_by_bucket', order_by='(address, block_number)', meta={'granularity': 1024}) }}
+{{ config(materialized='incremental_by_bucket', order_by='(address, block_number)', meta={'granularity': 256}) }}
 
 with
 
@@ -8,13 +8,11 @@ legs as (
 )
 
 select
-    token_address,
+    toLowCardinality(legs.token_address) as token_address,
     stretch,
     address,
     day,
     max(legs.block_number) as block_number,
-    sum(legs.change_raw) as change_raw,
-    -- Anyone can forge a transfer of zero from any address.
-    countIf(legs.change_raw != 0) > 0 and address != {{ zero_address() }} as is_active
+    sum(legs.change_raw) as change_raw
 from legs
-group by token_address, stretch, address, day, {{ bucket_of('legs.block_number') }}
+group by legs.token_address, stretch, address, day, {{ bucket_of('legs.block_number') }}

@@ -1,3 +1,5 @@
+{{ config(materialized='incremental_by_bucket', order_by='(address, block_number)', meta={'granularity': 256}) }}
+
 with
 
 calls as (
@@ -8,7 +10,7 @@ calls as (
         if(is_supply, {{ zero_address() }}, {{ topic_to_address(argument_of('call_data')) }}) as address,
         {{ int_at('output_data', 0) }} as amount_raw
     from {{ ref('stg_contract_reads') }}
-    where function_name in ('balanceOf', 'totalSupply')
+    where {{ in_changed_buckets() }} and function_name in ('balanceOf', 'totalSupply')
 ),
 
 balances as (
@@ -34,7 +36,7 @@ balances as (
 
 select
     balances.block_number,
-    balances.token_address,
+    toLowCardinality(balances.token_address) as token_address,
     assumeNotNull(stretches.stretch) as stretch,
     balances.address,
     balances.balance_raw

@@ -1,4 +1,8 @@
-{{ config(materialized='incremental_by_bucket', order_by='(address, block_number)', meta={'is_running': true}) }}
+{{ config(
+    materialized='incremental_by_bucket',
+    order_by='(address, block_number)',
+    meta={'is_running': true, 'granularity': 256}
+) }}
 
 with
 

@@ -1,10 +1,17 @@
-{{ config(materialized='table', order_by='(proxy, block_number)') }}
+{{ config(materialized='incremental_table', order_by='(proxy, block_number)', meta={'takes_effect_at': 'block_number'}) }}
 
 with
 
 readings as (
     select * from {{ ref('int_feed_readings') }}
     where is_latest
+),
+
+-- Across a change of phase, which logs count depends on those since the last reading.
+restart as (
+    select arrayMin(arrayPushBack(groupArray(previous_block), {{ first_changed_block() }})) as from_block
+    from readings
+    where is_new_phase and block_number >= {{ first_changed_block() }}
 ),
 
 aggregators as (
@@ -36,7 +43,9 @@ logged as (
         toDateTime(toUInt32({{ uint_at('logs.data', 0) }}), 'UTC') as updated_at
     from {{ ref('int_contract_logs') }} as logs
     inner join aggregators on logs.contract_address = aggregators.aggregator
-    where logs.topic0 = {{ topic_of('AnswerUpdated(int256,uint256,uint256)') }}
+    where
+        logs.topic0 = {{ topic_of('AnswerUpdated(int256,uint256,uint256)') }}
+        and logs.block_number >= (select restart.from_block from restart)
 ),
 
 -- An aggregator may report before and after its phase. The proxy's phase on both sides shows when that was.

@@ -1,4 +1,6 @@
-{{ config(materialized='table', order_by='(token_address, from_block)', meta={'takes_effect_at': 'from_block'}) }}
+{{ config(
+    materialized='incremental_table', order_by='(token_address, from_block)', meta={'takes_effect_at': 'from_block'}
+) }}
 
 with
 
@@ -30,6 +32,7 @@ moments as (
         answers.from_block
     from routes
     inner join answers on routes.proxy = answers.proxy
+    where answers.from_block >= {{ first_changed_block() }}
     union distinct
     select
         token_address,

@@ -6,6 +6,10 @@ models:
         description: Whether the round was the proxy's latest at that block.
       - name: phase
         description: Which of the proxy's aggregators gave the round. 0 for a feed that has no proxy.
+      - name: previous_block
+        description: The block of the proxy's previous reading of its latest round. Otherwise 0.
+      - name: is_new_phase
+        description: Whether the phase has changed since that reading.
 
 unit_tests:
   - name: a_round_id_holds_its_phase_above_64_bits

@@ -1,57 +1,31 @@
-{{ config(materialized='table', order_by='tuple()') }}
+{{ config(materialized='incremental_table', order_by='address', meta={'keyed_by': 'address', 'granularity': 256}) }}
 
 with
 
 balance_reads as (
     select * from {{ ref('int_balance_reads') }}
+    where {{ has_changed_key() }}
 ),
 
-origins as (
-    {{ covered('origin') }}
-),
-
-unexplained as (
-    {{ covered('unexplained') }}
-),
-
-transfer_ranges as (
-    {{ covered('transfers') }}
-),
-
-stretches as (
-    select
-        transfer_ranges.token_address,
-        transfer_ranges.first_block as stretch,
-        transfer_ranges.last_block,
-        (transfer_ranges.token_address, stretch) in (
-            select
-                origins.token_address,
-                origins.first_block
-            from origins
-        ) as opens_at_zero,
-        countIf(
-            unexplained.token_address != '' and unexplained.first_block between stretch and transfer_ranges.last_block
-        ) = 0 as follows_transfers
-    from transfer_ranges
-    left join unexplained on transfer_ranges.token_address = unexplained.token_address
-    group by transfer_ranges.token_address, transfer_ranges.first_block, transfer_ranges.last_block
+changes as (
+    select * from {{ ref('int_balance_changes') }}
+    where {{ has_changed_key() }}
 ),
 
 -- A balance is read after its last transfer, except in blocks for which the node had no state.
 unread as (
-    select minOrNull(first_block) as from_block from {{ source('eth_raw', 'coverage') }}
-    where subject = 'balances' and not is_covered
-),
-
-first_read as (
-    select minOrNull(block_number) as from_block from {{ ref('stg_contract_reads') }}
+    select
+        min(first_unread_block) as from_block,
+        max(last_unread_block) as to_block
+    from {{ ref('int_balance_stretches') }}
 ),
 
 unread_legs as (
     select * from {{ ref('int_transfer_legs') }}
     where
-        block_number >= (select unread.from_block from unread)
-        and block_number >= (select first_read.from_block from first_read)
+        block_number between (select unread.from_block from unread) and (select unread.to_block from unread)
+        and block_number > (select minOrNull(earliest.block_number) from {{ ref('int_balance_reads') }} as earliest)
+        and {{ has_changed_key() }}
 ),
 
 last_reads as (
@@ -61,7 +35,7 @@ last_reads as (
         address,
         max(block_number) as read_block
     from balance_reads
-    where address in (select unread_legs.address from unread_legs)
+    where (select unread.from_block from unread) is not null
     group by token_address, stretch, address
 ),
 
@@ -73,7 +47,7 @@ entries as (
         block_number,
         'change' as kind,
         change_raw as amount_raw
-    from {{ ref('int_balance_changes') }}
+    from changes
     union all
     select
         token_address,
@@ -101,6 +75,7 @@ accounts as (
         token_address,
         stretch,
         address,
+        max(block_number) as last_seen_block,
         minIfOrNull(block_number, kind = 'change') as first_moved_block,
         sumIf(amount_raw, kind = 'change') as change_raw,
         maxIfOrNull(block_number, kind = 'read') as read_block,
@@ -115,19 +90,20 @@ closed as (
         stretches.follows_transfers,
         multiIf(
             stretches.opens_at_zero, accounts.change_raw,
-            accounts.read_block = stretches.last_block, accounts.read_raw,
-            accounts.read_block is not null and stretches.follows_transfers, accounts.read_raw,
+            accounts.read_block = coalesce(stretches.only_known_block, accounts.read_block), accounts.read_raw,
             null
         ) as closing
     from accounts
-    inner join stretches on accounts.token_address = stretches.token_address and accounts.stretch = stretches.stretch
+    inner join {{ ref('int_balance_stretches') }} as stretches
+        on accounts.token_address = stretches.token_address and accounts.stretch = stretches.stretch
 )
 
 -- Sums of 256 bits wrap, which leaves them exact wherever the true result is a balance.
 select
-    token_address,
+    toLowCardinality(closed.token_address) as token_address,
     stretch,
     address,
+    last_seen_block as block_number,
     first_moved_block,
     if(follows_transfers, toUInt256(closing - change_raw), null) as opening_raw,
     toUInt256(closing) as closing_raw,

@@ -5,6 +5,8 @@ models:
     columns:
       - name: stretch
         description: The first block of an unbroken range of covered blocks.
+      - name: block_number
+        description: The last block in which the address moved or was read.
       - name: first_moved_block
         description: A block in the bucket of the address's first transfer. Null if it had none.
       - name: opening_raw
@@ -21,19 +23,11 @@ unit_tests:
       The node had no state from block 200 on. Alice was read at 199 and has since sent 3, Bob was never read, and Carol
       never moved.
     given:
-      - input: source('eth_raw', 'coverage')
+      - input: ref('int_balance_stretches')
         format: csv
         rows: |
-          subject,token_address,first_block,last_block,is_covered
-          transfers,wbtc,100,299,true
-          balances,wbtc,100,199,true
-          balances,wbtc,200,299,false
-      - input: ref('stg_contract_reads')
-        format: csv
-        rows: |
-          block_number
-          149
-          199
+          token_address,stretch,opens_at_zero,follows_transfers,first_unread_block,last_unread_block
+          wbtc,100,0,1,200,299
       - input: ref('int_balance_reads')
         format: csv
         rows: |
@@ -65,16 +59,12 @@ unit_tests:
   - name: balances_open_at_zero_at_the_origin_and_a_rebasing_token_has_only_its_last_reads
     model: int_holdings
     given:
-      - input: source('eth_raw', 'coverage')
+      - input: ref('int_balance_stretches')
         format: csv
         rows: |
-          subject,token_address,first_block,last_block,is_covered
-          transfers,wbtc,100,299,true
-          origin,wbtc,100,299,true
-          transfers,steth,100,299,true
-          unexplained,steth,200,249,true
-      - input: ref('stg_contract_reads')
-        rows: []
+          token_address,stretch,opens_at_zero,follows_transfers,only_known_block
+          wbtc,100,1,1,
+          steth,100,0,0,299
       - input: ref('int_balance_reads')
         format: csv
         rows: |

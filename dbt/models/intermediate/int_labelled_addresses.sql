@@ -9,9 +9,9 @@ labels as (
 first_moves as (
     select
         address,
-        min(block_number) as first_block
-    from {{ ref('int_balance_changes') }}
-    where address in (select labels.address from labels)
+        assumeNotNull(min(first_moved_block)) as first_block
+    from {{ ref('int_holdings') }}
+    where first_moved_block is not null and address in (select labels.address from labels)
     group by address
 )
 

@@ -1,9 +1,13 @@
-{{ config(materialized='table', order_by='(token_address, day)') }}
+{{ config(materialized='table', order_by='(token_address, day)', meta={'takes_effect_at': 'last_block'}) }}
 
 with
 
 stretches as (
     {{ covered('transfers') }}
+),
+
+trade_stretches as (
+    {{ covered('trades') }}
 ),
 
 days as (
@@ -52,16 +56,30 @@ bounded as (
             every_day.token_address = seen_days.token_address
             and every_day.stretch = seen_days.stretch
             and every_day.calendar_day >= seen_days.day
+),
+
+token_days as (
+    select
+        token_address,
+        calendar_day as day,
+        max(day_stretch) as stretch,
+        toUInt32(min(low)) as first_block,
+        max(high) as last_block,
+        toBool(max(is_edge)) as is_partial_day
+    from bounded
+    group by token_address, calendar_day
 )
 
 select
     tokens.symbol as token,
-    bounded.token_address as token_address,
-    bounded.calendar_day as day,
-    max(bounded.day_stretch) as stretch,
-    toUInt32(min(bounded.low)) as first_block,
-    max(bounded.high) as last_block,
-    toBool(max(bounded.is_edge)) as is_partial_day
-from bounded
-inner join {{ ref('stg_tokens') }} as tokens on bounded.token_address = tokens.token_address
-group by tokens.symbol, bounded.token_address, bounded.calendar_day
+    token_days.token_address as token_address,
+    token_days.day,
+    token_days.stretch,
+    token_days.first_block as first_block,
+    token_days.last_block as last_block,
+    token_days.is_partial_day,
+    toBool(not token_days.is_partial_day and token_days.last_block < trade_stretches.last_block) as has_all_trades
+from token_days
+inner join {{ ref('stg_tokens') }} as tokens on token_days.token_address = tokens.token_address
+asof left join trade_stretches
+    on token_days.token_address = trade_stretches.token_address and token_days.first_block > trade_stretches.first_block

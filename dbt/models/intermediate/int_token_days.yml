@@ -10,11 +10,13 @@ models:
         description: The last such block up to the day's end.
       - name: is_partial_day
         description: Whether a stretch starts or ends on the day.
+      - name: has_all_trades
+        description: Whether the token's trades are covered for the whole day.
 
 unit_tests:
   - name: days_at_a_stretchs_ends_are_partial_and_quiet_days_are_kept
     model: int_token_days
-    description: Nothing was logged on the 2nd, and blocks 351 to 369 are missing from the 4th.
+    description: Nothing was logged on the 2nd, and blocks 351 to 369 are missing from the 4th. Trades end on the 3rd.
     given:
       - input: source('eth_raw', 'coverage')
         format: csv
@@ -23,6 +25,7 @@ unit_tests:
           transfers,wbtc,50,350,true
           transfers,wbtc,351,369,false
           transfers,wbtc,370,450,true
+          trades,wbtc,50,250,true
       - input: ref('int_block_times')
         format: csv
         rows: |
@@ -39,9 +42,9 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        day,stretch,first_block,last_block,is_partial_day
-        2024-01-01,50,50,90,true
-        2024-01-02,50,91,90,false
-        2024-01-03,50,210,290,false
-        2024-01-04,370,310,390,true
-        2024-01-05,370,410,450,true
+        day,stretch,first_block,last_block,is_partial_day,has_all_trades
+        2024-01-01,50,50,90,true,false
+        2024-01-02,50,91,90,false,true
+        2024-01-03,50,210,290,false,false
+        2024-01-04,370,310,390,true,false
+        2024-01-05,370,410,450,true,false

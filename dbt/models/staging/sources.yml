@@ -29,6 +29,7 @@ sources:
         config: { meta: { takes_effect_at: "0" } }
       - name: quotes
         description: One row per token that is priced by feeds or at a dollar.
+        config: { meta: { takes_effect_at: "0" } }
       - name: whale_thresholds
         description: One row per token of the project, with the size from which a transfer is a whale's.
         config: { meta: { takes_effect_at: "0" } }

@@ -12,8 +12,8 @@ import type { Warehouse } from './warehouse.js'
 
 const PROJECT = packagePath('dbt')
 const MARKER = 'analytics._transformed'
-/** Unit tests check the SQL, not the data, so they belong to development. */
-const BUILD = ['build', '--exclude-resource-type', 'unit_test']
+/** Unit tests check the SQL, not the data, so they belong to development. Slow tests grow with the history. */
+const BUILD = ['build', '--exclude-resource-type', 'unit_test', '--exclude', 'tag:slow']
 
 async function runDbt(warehouse: Warehouse, home: string, args: string[], stdout: 1 | 2): Promise<void> {
   const { url, username, password } = warehouse.server

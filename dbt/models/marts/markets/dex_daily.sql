@@ -1,30 +1,29 @@
-{{ config(materialized='table', order_by='day') }}
+{{ config(materialized='incremental_table', order_by='day', meta={'takes_effect_at': 'last_block'}) }}
 
 with
 
-stretches as (
-    {{ covered('trades') }}
+days as (
+    {{ changed_days() }}
 ),
 
-whole_days as (
+hours as (
     select
-        days.token,
-        days.day
-    from {{ ref('int_token_days') }} as days
-    inner join stretches on days.token_address = stretches.token_address
-    where
-        not days.is_partial_day
-        and stretches.first_block < days.first_block
-        and days.last_block < stretches.last_block
+        *,
+        toDate(hour) as day
+    from {{ ref('int_pool_hours') }}
+    where hour >= (select toDateTime(min(days.day), 'UTC') from days)
 )
 
 select
-    token,
-    market,
-    venue,
-    pool,
-    toDate(hour) as day,
+    hours.token as token,
+    hours.market,
+    hours.venue,
+    hours.pool,
+    hours.day as day,
     {{ pool_totals() }},
-    toBool((token, day) not in (select whole_days.* from whole_days)) as is_partial_day
-from {{ ref('int_pool_hours') }}
-group by token, market, venue, pool, day
+    toBool(not days.has_all_trades) as is_partial_day,
+    days.last_block
+from hours
+inner join days on hours.token = days.token and hours.day = days.day
+where {{ bucket_of('hours.block_number') }} <= {{ bucket_of('days.last_block') }}
+group by hours.token, hours.market, hours.venue, hours.pool, hours.day, days.has_all_trades, days.last_block

@@ -30,24 +30,21 @@ models:
         description: Trades with has_price_disagreement.
       - name: is_partial_day
         description: True unless the token's trades are covered for the whole day.
+      - name: last_block
+        description: The last covered block with a log or a read, up to the day's end.
 
 unit_tests:
   - name: a_day_is_partial_where_trades_are_not_covered
     model: dex_daily
     description: >
-      Transfers cover both days, and trades end within the second. One unpriced hour leaves a day's value unknown.
+      Trades end within the second day. One unpriced hour leaves a day's value unknown.
     given:
-      - input: source('eth_raw', 'coverage')
-        format: csv
-        rows: |
-          subject,token_address,first_block,last_block,is_covered
-          trades,wbtc,50,250,true
       - input: ref('int_token_days')
         format: csv
         rows: |
-          token,token_address,day,first_block,last_block,is_partial_day
-          WBTC,wbtc,2024-01-01,100,199,false
-          WBTC,wbtc,2024-01-02,200,299,false
+          token,day,has_all_trades
+          WBTC,2024-01-01,true
+          WBTC,2024-01-02,false
       - input: ref('int_pool_hours')
         format: csv
         rows: |

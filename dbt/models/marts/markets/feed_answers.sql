@@ -1,9 +1,17 @@
-{{ config(materialized='table', order_by='(proxy, from_block)') }}
+{{ config(materialized='incremental_table', order_by='(proxy, from_block)', meta={'takes_effect_at': 'from_block'}) }}
+
 
 with
 
 stretches as (
-    {{ covered('feeds') }}
+    select
+        starts.token_address,
+        starts.from_block as first_block,
+        toUInt32(ends.from_block - 1) as last_block
+    from {{ ref('int_feed_stretches') }} as starts
+    asof left join {{ ref('int_feed_stretches') }} as ends
+        on starts.token_address = ends.token_address and starts.from_block < ends.from_block
+    where starts.stretch is not null
 ),
 
 readings as (
@@ -29,7 +37,7 @@ feeds as (
     where contracts.role = 'feed'
 ),
 
-observed as (
+observations as (
     select
         proxy,
         block_number,
@@ -54,6 +62,19 @@ observed as (
         '' as token_address
     from readings
     where is_latest
+),
+
+-- Of the unchanged blocks, only each feed's last one bears on the rest.
+observed as (
+    select * from observations
+    where block_number >= {{ first_changed_block() }} or (proxy, block_number) in (
+        select
+            earlier.proxy,
+            max(earlier.block_number)
+        from observations as earlier
+        where earlier.block_number < {{ first_changed_block() }}
+        group by earlier.proxy
+    )
 ),
 
 -- The block before a stretch counts as its opening.

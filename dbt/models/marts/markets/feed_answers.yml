@@ -30,12 +30,14 @@ unit_tests:
     description: >
       The first stretch opens on the round before its first log, and the second on a read of the block before it.
     given:
-      - input: source('eth_raw', 'coverage')
+      - input: ref('int_feed_stretches')
         format: csv
         rows: |
-          subject,first_block,last_block,is_covered
-          feeds,100,199,true
-          feeds,300,399,true
+          from_block,stretch
+          100,100
+          200,
+          300,300
+          400,
       - input: source('eth_raw', 'contracts')
         format: csv
         rows: |

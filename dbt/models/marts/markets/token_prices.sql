@@ -1,4 +1,6 @@
-{{ config(materialized='table', order_by='(token_address, from_block)', meta={'takes_effect_at': 'from_block'}) }}
+{{ config(
+    materialized='incremental_table', order_by='(token_address, from_block)', meta={'takes_effect_at': 'from_block'}
+) }}
 
 with
 
@@ -27,6 +29,7 @@ market_prices as (
                 traded.token_address,
                 traded.block_number
             from {{ ref('int_market_prices') }} as traded
+            where traded.block_number >= {{ first_changed_block() }}
         )
 ),
 
@@ -40,7 +43,7 @@ unfed as (
         on
             market_prices.token_address = feed_prices.token_address
             and market_prices.from_block >= feed_prices.from_block
-    where feed_prices.price_usd is null
+    where feed_prices.price_usd is null and market_prices.from_block >= {{ first_changed_block() }}
     union distinct
     select
         token_address,

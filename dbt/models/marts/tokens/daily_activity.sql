@@ -1,40 +1,39 @@
-{{ config(materialized='table', order_by='(token, day)') }}
+{{ config(materialized='incremental_table', order_by='(token, day)', meta={'takes_effect_at': 'last_block'}) }}
 
 with
+
+days as (
+    {{ changed_days() }}
+),
+
+transfers as (
+    {{ transfers_of('days') }}
+),
 
 totals as (
     select
         token_address,
         day,
-        sum(transfer_count) as transfers,
-        {{ sum_amounts('pieces.volume') }} as volume,
-        sum(priced_usd) as usd,
-        sum(unpriced_count) as unpriced_transfers
-    from {{ ref('int_daily_transfers') }} as pieces
-    group by token_address, day
-),
-
-addresses as (
-    select
-        token_address,
-        day,
-        uniqExact(address) as active_addresses
-    from {{ ref('int_balance_changes') }}
-    where is_active
+        countIf(kind = 'transfer') as transfer_count,
+        {{ sum_amounts('amount', "kind = 'transfer'") }} as volume,
+        sumIf(coalesce(amount_usd, 0), kind = 'transfer') as usd,
+        countIf(kind = 'transfer' and amount_usd is null) as unpriced_transfers,
+        uniqExactArray(arrayFilter(party -> party != {{ zero_address() }}, [from_address, to_address]))
+            as active_addresses
+    from transfers
     group by token_address, day
 )
 
 select
     days.token,
     days.day as day,
-    totals.transfers,
-    if(totals.transfers = 0, 0, totals.volume) as volume,
-    if(totals.transfers > 0 and totals.unpriced_transfers = totals.transfers, null, totals.usd) as volume_usd,
+    totals.transfer_count as transfers,
+    if(totals.transfer_count = 0, 0, totals.volume) as volume,
+    if(totals.transfer_count > 0 and totals.unpriced_transfers = totals.transfer_count, null, totals.usd) as volume_usd,
     totals.unpriced_transfers,
-    addresses.active_addresses,
+    totals.active_addresses,
     days.is_partial_day,
     days.first_block,
     days.last_block
-from {{ ref('int_token_days') }} as days
+from days
 left join totals on days.token_address = totals.token_address and days.day = totals.day
-left join addresses on days.token_address = addresses.token_address and days.day = addresses.day

@@ -28,36 +28,33 @@ models:
         description: The last such block up to the day's end.
 
 unit_tests:
-  - name: a_quiet_day_is_zero_and_an_unpriced_day_is_null
+  - name: trap_2_and_6_volume_leaves_out_deposits_and_zeros
     model: daily_activity
+    description: The 2nd is quiet, and nothing on the 3rd has a price. The last transfer is outside any stretch.
     given:
       - input: ref('int_token_days')
         format: csv
         rows: |
-          token,token_address,day
-          WBTC,wbtc,2024-01-01
-          WBTC,wbtc,2024-01-02
-          WBTC,wbtc,2024-01-03
-      - input: ref('int_daily_transfers')
+          day
+          2024-01-01
+          2024-01-02
+          2024-01-03
+      - input: ref('token_transfers')
         format: csv
         rows: |
-          token_address,day,transfer_count,volume,priced_usd,unpriced_count
-          wbtc,2024-01-01,2,1.5,10,1
-          wbtc,2024-01-01,1,2,20,0
-          wbtc,2024-01-03,1,4,0,1
-      - input: ref('int_balance_changes')
-        format: csv
-        rows: |
-          token_address,day,address,is_active
-          wbtc,2024-01-01,alice,1
-          wbtc,2024-01-01,alice,1
-          wbtc,2024-01-01,bob,1
-          wbtc,2024-01-01,victim,0
-          wbtc,2024-01-03,alice,1
+          block_timestamp,stretch,kind,from_address,to_address,amount,amount_raw,amount_usd
+          2024-01-01,1,mint,0x{{ '0' * 40 }},merchant,5,500000000,50
+          2024-01-01,1,burn_deposit,merchant,controller,2,200000000,20
+          2024-01-01,1,burn,controller,0x{{ '0' * 40 }},2,200000000,20
+          2024-01-01,1,transfer,victim,forger,0,0,0
+          2024-01-01,1,transfer,merchant,alice,1,100000000,10
+          2024-01-01,1,transfer,alice,bob,3,300000000,
+          2024-01-03,1,transfer,bob,bob,4,400000000,
+          2024-01-03,,transfer,bob,carol,7,700000000,70
     expect:
       format: csv
       rows: |
         day,transfers,volume,volume_usd,unpriced_transfers,active_addresses
-        2024-01-01,3,3.5,30,1,2
+        2024-01-01,2,4,10,1,4
         2024-01-02,0,0,0,0,0
         2024-01-03,1,4,,1,1

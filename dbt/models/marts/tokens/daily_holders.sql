@@ -19,8 +19,7 @@ changes as (
         stretch,
         day,
         sum(sum(holder_change)) over (partition by token_address, stretch order by day) as since_opening
-    from {{ ref('int_balance_steps') }}
-    where holder_change != 0
+    from {{ ref('int_holder_changes') }}
     group by token_address, stretch, day
 )
 

@@ -41,7 +41,7 @@ unit_tests:
           wbtc,500,0x0000000000000000000000000000000000000000,10
           wbtc,500,bob,4
           wbtc,900,bob,
-      - input: ref('int_balance_steps')
+      - input: ref('int_holder_changes')
         format: csv
         rows: |
           token_address,stretch,day,holder_change

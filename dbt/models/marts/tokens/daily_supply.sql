@@ -2,14 +2,24 @@
 
 with
 
+changes as (
+    select
+        changes.* except (token_address),
+        changes.token_address as token_address
+    from {{ ref('token_mints_and_burns') }} as changes
+    asof left join {{ ref('int_transfer_stretches') }} as stretches
+        on changes.token_address = stretches.token_address and changes.block_number >= stretches.from_block
+    where stretches.stretch is not null
+),
+
 totals as (
     select
         token_address,
-        day,
+        toDate(block_timestamp) as day,
         true as has_transfers,
-        {{ sum_amounts('pieces.minted') }} as minted,
-        {{ sum_amounts('pieces.burned') }} as burned
-    from {{ ref('int_daily_transfers') }} as pieces
+        {{ sum_amounts('amount', "kind = 'mint'") }} as minted,
+        {{ sum_amounts('amount', "kind = 'burn'") }} as burned
+    from changes
     group by token_address, day
 ),
 

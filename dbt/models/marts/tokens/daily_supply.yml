@@ -43,11 +43,18 @@ unit_tests:
         rows: |
           token_address,stretch,address,block_number,balance_raw
           wbtc,100,0x0000000000000000000000000000000000000000,250,1300
-      - input: ref('int_daily_transfers')
+      - input: ref('token_mints_and_burns')
         format: csv
         rows: |
-          token_address,day,minted,burned
-          wbtc,2024-01-02,5,2
+          token_address,block_number,block_timestamp,kind,amount
+          wbtc,50,2024-01-01,mint,9
+          wbtc,240,2024-01-02,mint,5
+          wbtc,250,2024-01-02,burn,2
+      - input: ref('int_transfer_stretches')
+        format: csv
+        rows: |
+          token_address,from_block,stretch
+          wbtc,100,100
       - input: ref('stg_tokens')
         format: csv
         rows: |

@@ -26,27 +26,37 @@ models:
         description: The same in dollars, each transfer at its own price. Null if any has none.
       - name: is_partial_day
         description: True if a stretch of covered blocks starts or ends on the day, so that some of it may be missing.
+      - name: last_block
+        description: The last covered block with a log or a read, up to the day's end.
 
 unit_tests:
-  - name: a_days_flow_adds_up_its_buckets
+  - name: moves_within_an_entity_are_no_flow
     model: entity_flows
     given:
-      - input: ref('int_entity_flows')
+      - input: ref('int_labelled_addresses')
         format: csv
         rows: |
-          token_address,entity,inflow,outflow,net_flow_usd
-          wbtc,Binance,5,2,30
-          wbtc,Binance,0,4,-40
-          wbtc,Aave,1,0,10
-          wbtc,Aave,1,0,
+          address,category,entity
+          hot,exchange,Binance
+          cold,exchange,Binance
+          aave,lending,Aave
       - input: ref('int_token_days')
         format: csv
         rows: |
-          token,token_address
-          WBTC,wbtc
+          day
+          2024-01-01
+      - input: ref('token_transfers')
+        format: csv
+        rows: |
+          block_timestamp,stretch,from_address,to_address,amount,amount_raw,amount_usd
+          2024-01-01,0,alice,hot,5,5,50
+          2024-01-01,0,hot,cold,4,4,40
+          2024-01-01,0,cold,aave,2,2,20
+          2024-01-01,0,aave,alice,1,1,
+          2024-01-01,0,alice,bob,9,9,90
     expect:
       format: csv
       rows: |
         entity,inflow,outflow,net_flow,net_flow_usd
-        Binance,5,6,-1,-10
-        Aave,2,0,2,
+        Binance,5,2,3,30
+        Aave,2,1,1,

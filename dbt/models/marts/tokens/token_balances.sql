@@ -1,5 +1,3 @@
-{{ config(materialized='table', order_by='(token, address)') }}
-
 with
 
 newest as (
@@ -11,7 +9,7 @@ select
     holdings.address,
     {{ to_amount('holdings.closing_raw', 'newest.decimals') }} as balance,
     holdings.closing_raw as balance_raw,
-    holdings.token_address as token_address,
+    toString(holdings.token_address) as token_address,
     newest.last_block as as_of_block
 from {{ ref('int_holdings') }} as holdings
 inner join newest on holdings.token_address = newest.token_address and holdings.stretch = newest.stretch

@@ -7,6 +7,8 @@ models:
       - unique_together:
           arguments:
             columns: [token, address]
+          config:
+            tags: [slow]
     columns:
       - name: token
         description: The token's symbol.

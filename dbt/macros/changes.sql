@@ -1,7 +1,11 @@
-{# What a model's SQL may say of the build. As compiled they take in every block, so that the model also runs whole. #}
+{# What a model's SQL may say of the build. As compiled they take in everything, so that the model also runs whole. #}
 
 {% macro in_changed_buckets() -%}
     'changed buckets' != ''
+{%- endmacro %}
+
+{% macro has_changed_key() -%}
+    'changed key' != ''
 {%- endmacro %}
 
 {% macro first_changed_block() -%}

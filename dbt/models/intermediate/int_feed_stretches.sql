@@ -1,0 +1,3 @@
+{{ config(meta={'takes_effect_at': 'from_block'}) }}
+
+{{ stretch_bounds('feeds') }}
