@@ -8,6 +8,10 @@
     'changed key' != ''
 {%- endmacro %}
 
+{% macro changed_keys(columns) -%}
+    (select null as {{ columns | join(', null as ') }} where 'changed keys' = '')
+{%- endmacro %}
+
 {% macro first_changed_block() -%}
     toUInt32(empty('first changed block'))
 {%- endmacro %}

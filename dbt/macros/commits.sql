@@ -5,8 +5,8 @@
 {%- endmacro %}
 
 {# A model that is searched by address sets a small granularity, which its compressed blocks then follow. #}
-{% macro storage_clause() -%}
-    engine = MergeTree order by {{ config.require('order_by') }} {{ durably() }},
+{% macro storage_clause(partition='') -%}
+    engine = MergeTree {{ partition }} order by {{ config.require('order_by') }} {{ durably() }},
     index_granularity = {{ config.meta_get('granularity', 8192) }}, min_compress_block_size = 4096,
     auto_statistics_types = '', default_compression_codec = 'LZ4'
 {%- endmacro %}

@@ -5,15 +5,16 @@
 #}
 {% materialization incremental_by_bucket, adapter='clickhouse' %}
     {% set view = this.incorporate(type='view') %}
-    {% set state = stored_state(sql) %}
+    {% set state = stored_state(sql ~ committed_rows('rows', 'commits')) %}
     {% set rows, commits = state.rows, state.commits %}
 
     {{ run_hooks(pre_hooks) }}
     {% if rows.identifier not in state.tables %}
         {# Commits that outlived their table would vouch for rows that are gone. #}
         {% do run_query('drop table if exists ' ~ commits) %}
+        {# There is one partition, but its key lets a query skip whole parts by block, whatever their order. #}
         {% call statement('create_rows') %}
-            create table if not exists {{ rows }} {{ storage_clause() }}
+            create table if not exists {{ rows }} {{ storage_clause('partition by intDiv(block_number, 4294967296)') }}
             empty as select *, toUInt64(0) as build_id from ({{ sql | replace(in_changed_buckets(), '0') }})
         {% endcall %}
     {% endif %}
@@ -29,22 +30,26 @@
     {% endif %}
 
     {% if state.comment != state.version %}
-        {# As in eth_raw, the empty branch makes a query read the commits before the rows. #}
         {% call statement('create_view') %}
-            create or replace view {{ view }} as (
-                select * except (build_id, commits_first)
-                from (select count() as commits_first from {{ commits }}) as commits, {{ rows }}
-                where 0
-                union all
-                select * except build_id from {{ rows }}
-                where ({{ bucket_of() }}, build_id) in (select bucket, max(build_id) from {{ commits }} group by bucket)
-            ) comment '{{ state.version }}'
+            create or replace view {{ view }} as ({{ committed_rows(rows, commits) }}) comment '{{ state.version }}'
         {% endcall %}
     {% endif %}
     {% do end_build(state, plan, 'rebuilt ' ~ plan.buckets | length ~ ' buckets', rows) %}
     {{ run_hooks(post_hooks) }}
     {{ return({'relations': [view]}) }}
 {% endmaterialization %}
+
+{# As in eth_raw, the empty branch makes a query read the commits before the rows. A hash is quicker than a pair. #}
+{% macro committed_rows(rows, commits) -%}
+    select * except (build_id, commits_first)
+    from (select count() as commits_first from {{ commits }}) as commits, {{ rows }}
+    where 0
+    union all
+    select * except build_id from {{ rows }}
+    where cityHash64({{ bucket_of() }}, build_id) in (
+        select cityHash64(bucket, max(build_id)) from {{ commits }} group by bucket
+    )
+{%- endmacro %}
 
 {% macro append_buckets(rows, sql, plan) %}
     {% set size = var('bucket_blocks') %}

@@ -18,8 +18,17 @@
     {% set plan = plan_build(state, 'loaded + looked_up + (bucket = 0)', is_stale) %}
     {% set first = (plan.buckets | first | default(0)) * var('bucket_blocks') %}
     {% if plan.buckets %}
-        {% set is_changed = changed_rows(first) if first else 'true' %}
-        {% set bounded = sql | replace(first_changed_block(), first | string) | replace(has_changed_key(), is_changed) %}
+        {% set key = config.meta_get('keyed_by') %}
+        {% set bounded = sql | replace(first_changed_block(), first | string) %}
+        {% if not first %}
+            {% set is_changed = 'true' %}
+        {% elif key %}
+            {% do collect_changed_keys(key | join(', '), first) %}
+            {% set is_changed = '(' ~ key | join(', ') ~ ') in changed_keys' %}
+            {% set bounded = bounded | replace(has_changed_key(), is_changed) | replace(changed_keys(key), 'changed_keys') %}
+        {% else %}
+            {% set is_changed = config.meta_require('takes_effect_at') ~ ' >= ' ~ first %}
+        {% endif %}
         {% call statement('build') %}
             create or replace table {{ table }} {{ storage_clause() }}
             comment '{{ state.version }} {{ plan.build_id }}'
@@ -34,18 +43,14 @@
     {{ return({'relations': [table]}) }}
 {% endmaterialization %}
 
-{% macro changed_rows(first) -%}
-    {%- set key = config.meta_get('keyed_by') -%}
-    {%- if key -%}
-        {{ key }} in (
-            select {{ key }} from {{ this }} where block_number >= {{ first }}
-            {% for id in model.depends_on.nodes | unique if id in graph.nodes %}
-                {% if graph.nodes[id].config.materialized == 'incremental_by_bucket' %}
-                    union all select {{ key }} from {{ full_name_of(graph.nodes[id]) }} where block_number >= {{ first }}
-                {% endif %}
-            {% endfor %}
-        )
-    {%- else -%}
-        {{ config.meta_require('takes_effect_at') }} >= {{ first }}
-    {%- endif -%}
-{%- endmacro %}
+{% macro collect_changed_keys(columns, first) %}
+    {% call statement('changed_keys') %}
+        create or replace temporary table changed_keys as
+        select {{ columns }} from {{ this }} where block_number >= {{ first }}
+        {% for id in model.depends_on.nodes | unique if id in graph.nodes %}
+            {% if graph.nodes[id].config.materialized == 'incremental_by_bucket' %}
+                union all select {{ columns }} from {{ full_name_of(graph.nodes[id]) }} where block_number >= {{ first }}
+            {% endif %}
+        {% endfor %}
+    {% endcall %}
+{% endmacro %}

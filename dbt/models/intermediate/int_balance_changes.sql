@@ -1,4 +1,4 @@
-{{ config(materialized='incremental_by_bucket', order_by='(address, block_number)', meta={'granularity': 256}) }}
+{{ config(materialized='incremental_by_bucket', order_by='(address, block_number)', meta={'granularity': 512}) }}
 
 with
 

@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='stretch', meta={'takes_effect_at': 'stretch'}) }}
+{{ config(materialized='whole_table', order_by='stretch', meta={'takes_effect_at': 'stretch'}) }}
 
 with
 

@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='(proxy, block_number)', meta={'takes_effect_at': 'previous_block'}) }}
+{{ config(materialized='whole_table', order_by='(proxy, block_number)', meta={'takes_effect_at': 'previous_block'}) }}
 
 with
 

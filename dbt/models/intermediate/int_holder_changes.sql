@@ -3,8 +3,8 @@
 with
 
 steps as (
-    select * from {{ ref('int_balance_steps') }}
-    where {{ in_changed_buckets() }} and holder_change != 0
+    select * from {{ ref('int_running_balances') }}
+    where {{ in_changed_buckets() }} and address != {{ zero_address() }} and balance_raw is not null
 )
 
 select
@@ -12,6 +12,6 @@ select
     stretch,
     day,
     max(steps.block_number) as block_number,
-    sum(steps.holder_change) as holder_change
+    countIf(balance_raw != 0) - countIf(toInt256(balance_raw) != change_raw) as holder_change
 from steps
 group by token_address, stretch, day, {{ bucket_of('steps.block_number') }}

@@ -1,4 +1,5 @@
-{{ config(materialized='incremental_table', order_by='address', meta={'keyed_by': 'address', 'granularity': 256}) }}
+{% set account = ['token_address', 'stretch', 'address'] %}
+{{ config(materialized='incremental_table', order_by='address', meta={'keyed_by': account, 'granularity': 512}) }}
 
 with
 
@@ -7,9 +8,23 @@ balance_reads as (
     where {{ has_changed_key() }}
 ),
 
-changes as (
-    select * from {{ ref('int_balance_changes') }}
-    where {{ has_changed_key() }}
+recent_steps as (
+    select * from {{ ref('int_balance_steps') }}
+    where block_number >= {{ first_changed_block() }}
+),
+
+-- Only an account's last step counts, so the history of those that have just moved is left unread.
+unmoved as (
+    select * from {{ changed_keys(account) }}
+    except
+    select {{ account | join(', ') }} from recent_steps
+),
+
+steps as (
+    select * from recent_steps
+    union all
+    select * from {{ ref('int_balance_steps') }}
+    where block_number < {{ first_changed_block() }} and (token_address, stretch, address) in unmoved
 ),
 
 -- A balance is read after its last transfer, except in blocks for which the node had no state.
@@ -24,7 +39,7 @@ unread_legs as (
     select * from {{ ref('int_transfer_legs') }}
     where
         block_number between (select unread.from_block from unread) and (select unread.to_block from unread)
-        and block_number > (select minOrNull(earliest.block_number) from {{ ref('int_balance_reads') }} as earliest)
+        and block_number > (select minOrNull(earliest.block_number) from balance_reads as earliest)
         and {{ has_changed_key() }}
 ),
 
@@ -45,9 +60,10 @@ entries as (
         stretch,
         address,
         block_number,
-        'change' as kind,
-        change_raw as amount_raw
-    from changes
+        'step' as kind,
+        total_change_raw as amount_raw,
+        first_moved_block as first_block
+    from steps
     union all
     select
         token_address,
@@ -55,7 +71,8 @@ entries as (
         address,
         block_number,
         'read' as kind,
-        balance_raw as amount_raw
+        balance_raw as amount_raw,
+        0 as first_block
     from balance_reads
     union all
     select
@@ -64,7 +81,8 @@ entries as (
         address,
         unread_legs.block_number,
         'since' as kind,
-        unread_legs.change_raw as amount_raw
+        unread_legs.change_raw as amount_raw,
+        0 as first_block
     from unread_legs
     inner join last_reads using (token_address, stretch, address)
     where unread_legs.block_number > last_reads.read_block
@@ -76,8 +94,8 @@ accounts as (
         stretch,
         address,
         max(block_number) as last_seen_block,
-        minIfOrNull(block_number, kind = 'change') as first_moved_block,
-        sumIf(amount_raw, kind = 'change') as change_raw,
+        minIfOrNull(first_block, kind = 'step') as first_moved_block,
+        argMaxIf(amount_raw, block_number, kind = 'step') as change_raw,
         maxIfOrNull(block_number, kind = 'read') as read_block,
         argMaxIf(amount_raw, block_number, kind = 'read') + sumIf(amount_raw, kind = 'since') as read_raw
     from entries

@@ -35,10 +35,11 @@ unit_tests:
           149,wbtc,100,alice,6
           199,wbtc,100,alice,10
           199,wbtc,100,carol,7
-      - input: ref('int_balance_changes')
+      - input: ref('int_balance_steps')
         format: csv
         rows: |
-          block_number,token_address,stretch,address,change_raw
+          block_number,token_address,stretch,address,total_change_raw
+          199,wbtc,100,alice,4
           250,wbtc,100,alice,1
           250,wbtc,100,bob,3
       - input: ref('int_transfer_legs')
@@ -71,10 +72,10 @@ unit_tests:
           block_number,token_address,stretch,address,balance_raw
           299,steth,100,alice,11
           199,steth,100,bob,20
-      - input: ref('int_balance_changes')
+      - input: ref('int_balance_steps')
         format: csv
         rows: |
-          block_number,token_address,stretch,address,change_raw
+          block_number,token_address,stretch,address,total_change_raw
           150,wbtc,100,alice,5
           150,steth,100,alice,5
       - input: ref('int_transfer_legs')

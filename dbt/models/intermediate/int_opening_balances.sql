@@ -1,4 +1,4 @@
-{{ config(meta={'takes_effect_at': 'from_block'}) }}
+{{ config(materialized='whole_table', order_by='address', meta={'takes_effect_at': 'from_block'}) }}
 
 select
     token_address,

@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='(token_address, day)', meta={'takes_effect_at': 'last_block'}) }}
+{{ config(materialized='whole_table', order_by='(token_address, day)', meta={'takes_effect_at': 'last_block'}) }}
 
 with
 

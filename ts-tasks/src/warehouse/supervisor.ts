@@ -1,10 +1,11 @@
 /** A detached process that runs embedded ClickHouse until its last client has gone. */
 import { createHash, randomBytes } from 'node:crypto'
 import { fstatSync, statSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { readFile, rm } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import getPort from 'get-port'
 import writeFileAtomic from 'write-file-atomic'
+import { ifMissing } from '../support/errors.js'
 import { lockIfFree } from '../support/lock.js'
 import { packagePath } from '../support/paths.js'
 import { startTethered } from '../support/tether.js'
@@ -18,7 +19,9 @@ const INHERITED_SERVER_LOCK = 3
 
 const [folder = '', python = ''] = process.argv.slice(2)
 const files = embeddedFiles(folder)
-const port = await getPort({ host: '127.0.0.1' })
+// dbt parses its whole project again when the port changes, so the last one is tried first.
+const lastConfig = await readFile('clickhouse-local.xml', 'utf8').catch(ifMissing)
+const port = await getPort({ host: '127.0.0.1', port: lastConfig?.match(/\d+(?=<\/http_port>)/)?.map(Number) })
 const server = {
   url: `http://127.0.0.1:${port}`,
   username: 'ethlake',

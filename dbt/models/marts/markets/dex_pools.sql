@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='pool', meta={'takes_effect_at': 'from_block'}) }}
+{{ config(materialized='whole_table', order_by='pool', meta={'takes_effect_at': 'from_block'}) }}
 
 with
 

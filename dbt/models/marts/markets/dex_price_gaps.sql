@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='opened_at') }}
+{{ config(materialized='whole_table', order_by='opened_at') }}
 
 with
 

@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='address') }}
+{{ config(materialized='whole_table', order_by='address') }}
 
 with
 

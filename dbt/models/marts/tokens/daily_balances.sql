@@ -6,7 +6,7 @@ day_ends as (
         address,
         day,
         tupleElement(argMax(tuple(steps.balance_raw), block_number), 1) as balance_raw
-    from {{ ref('int_balance_steps') }} as steps
+    from {{ ref('int_running_balances') }} as steps
     where address != {{ zero_address() }}
     group by token_address, address, day
 )

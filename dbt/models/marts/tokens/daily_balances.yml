@@ -17,7 +17,7 @@ unit_tests:
   - name: a_days_last_balance_counts_even_if_unknown
     model: daily_balances
     given:
-      - input: ref('int_balance_steps')
+      - input: ref('int_running_balances')
         format: csv
         rows: |
           token_address,address,day,block_number,balance_raw

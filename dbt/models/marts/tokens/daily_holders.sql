@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='(token, day)') }}
+{{ config(materialized='whole_table', order_by='(token, day)') }}
 
 with
 

@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='(token, day)') }}
+{{ config(materialized='whole_table', order_by='(token, day)') }}
 
 with
 
@@ -34,7 +34,7 @@ supply_steps as (
         stretch,
         block_number,
         balance_raw
-    from {{ ref('int_balance_steps') }}
+    from {{ ref('int_running_balances') }}
     where address = {{ zero_address() }}
     union all
     select

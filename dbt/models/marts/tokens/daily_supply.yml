@@ -38,7 +38,7 @@ unit_tests:
         rows: |
           token_address,stretch,address,opening_raw,closing_raw,follows_transfers
           wbtc,100,0x0000000000000000000000000000000000000000,1000,1300,true
-      - input: ref('int_balance_steps')
+      - input: ref('int_running_balances')
         format: csv
         rows: |
           token_address,stretch,address,block_number,balance_raw

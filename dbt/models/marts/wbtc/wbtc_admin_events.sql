@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='(block_number, log_index)') }}
+{{ config(materialized='whole_table', order_by='(block_number, log_index)') }}
 
 with
 

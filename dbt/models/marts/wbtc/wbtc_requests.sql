@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='(kind, nonce)') }}
+{{ config(materialized='whole_table', order_by='(kind, nonce)') }}
 
 with
 

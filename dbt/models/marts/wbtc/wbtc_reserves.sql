@@ -1,4 +1,4 @@
-{{ config(materialized='table', order_by='day') }}
+{{ config(materialized='whole_table', order_by='day') }}
 
 with
 
