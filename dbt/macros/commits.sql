@@ -56,7 +56,7 @@
             select bucket, last_built, {{ fingerprint }} as fingerprint from buckets
         ),
         (
-            select (max(build_id), countIf(committed_at < now() - 60) > 1.1 * uniqExact(bucket)) from {{ state.commits }}
+            select (max(build_id), countIf(committed_at < now() - 60) > 1.1 * uniqExact(bucket) + 50) from {{ state.commits }}
         ) as committed
         select
             arrayStringConcat(arrayMap(x -> concat(x.1, ',', x.2), arraySort(groupArray((bucket, fingerprint)))), ' '),
@@ -81,7 +81,7 @@
     {% endcall %}
 {% endmacro %}
 
-{# Deleting costs as much for one bucket as for many, so it waits until a tenth of them have been superseded. #}
+{# Deleting costs as much for one bucket as for many, so it waits until a tenth of them, and 50 more, are superseded. #}
 {% macro end_build(state, plan, outcome, rows=none) %}
     {% call noop_statement('main', 'OK') %}{% endcall %}
     {{ log(this.identifier ~ ': ' ~ outcome, info=true) }}

@@ -84,7 +84,7 @@ async function buildIfChanged(warehouse: Warehouse, home: string): Promise<void>
   if (await currentBuild(warehouse)) return log('The models are up to date')
   const before = await inputs(warehouse)
   log('Building and testing the models with dbt')
-  await runDbt(warehouse, home, [...BUILD, '--quiet'], 2)
+  await runDbt(warehouse, home, [...BUILD, '--quiet', '--no-write-json'], 2)
   await warehouse.execute(
     `CREATE OR REPLACE VIEW ${MARKER} AS (SELECT 1) COMMENT '${await stateOf(warehouse, before)}'`,
   )
