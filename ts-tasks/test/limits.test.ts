@@ -1,6 +1,7 @@
 /** Nodes that limit, stall, flood or charge. */
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, test } from 'vitest'
+import { Node } from '../src/rpc/node.js'
 import { PROVIDERS } from '../src/rpc/providers.js'
 import { Transport } from '../src/rpc/transport.js'
 import { BlockCalls } from '../src/sources/rpc/block-calls.js'
@@ -40,6 +41,26 @@ describe.concurrent('with no tuning', () => {
     await space.extract([0, 199], { filter: {} })
     expect(await space.logs()).toEqual(chainLogs(blocks, [0, 199]))
     expect(node.calls.length).toBeLessThan(2 * taken.length)
+  })
+
+  test('a dear call gets its turn while cheap ones use up the allowance', async ({ expect }) => {
+    using node = await replayNode(blocks)
+    await using endpoint = await Node.connect([new URL(node.url)], { requestsPerSecond: 20 })
+    let lastTaken = 0
+    node.intercept = ({ method }) => {
+      if (method === 'eth_getBlockReceipts' && Date.now() - lastTaken < 500)
+        return { status: 429, body: 'no' }
+      lastTaken = Date.now()
+      return undefined
+    }
+    const send = (method, ...params) => endpoint.at(5).send({ method, params })
+    await send('eth_chainId')
+    let isWaiting = true
+    const dear = send('eth_getBlockReceipts', '0x5').finally(() => {
+      isWaiting = false
+    })
+    while (isWaiting) await send('eth_chainId')
+    expect(`${await dear}`).toContain(blocks[5].block.hash)
   })
 
   test('a node that takes one request at a time gives everything', async ({ expect }) => {

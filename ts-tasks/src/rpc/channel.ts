@@ -132,7 +132,7 @@ export class Channel {
   }
 
   async #exchange(requests: Request[]): Promise<Answer[]> {
-    if (!this.#denial) await this.#pace.turn(requests.length)
+    if (!this.#denial) await this.#pace.turn(requests.length, requests[0]?.needsRoom)
     this.signal.throwIfAborted()
     if (this.#denial) return requests.map(() => this.#denial as RpcError)
     for (const request of requests) this.tally?.add(request, this.provider)

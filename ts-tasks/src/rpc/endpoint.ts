@@ -17,6 +17,8 @@ const PATIENCE_MS = { throttled: 120_000, failing: 45_000, unknown: 5000 }
 /** Retries of a request that fails while others do not. */
 const RETRIES = { throttled: 8, failing: 3, impatient: 1 }
 const TRIES_IN_A_BATCH = 3
+/** A dear call cannot get through while cheap ones use up the allowance as fast as it refills. */
+const TRIES_IN_A_CROWD = 4
 /** After an endpoint has been given up on, the others are preferred for this long. */
 const REST_MS = 15_000
 
@@ -45,8 +47,8 @@ export class Endpoint implements Sender {
   }
 
   send(request: Request): Promise<Buffer> {
-    return this.#withRetries(request, (mayBatch) =>
-      mayBatch ? this.channel.send(request) : this.channel.sendAlone(request),
+    return this.#withRetries(request, (mayBatch, needsRoom) =>
+      mayBatch ? this.channel.send(request) : this.channel.sendAlone({ ...request, needsRoom }),
     )
   }
 
@@ -61,11 +63,15 @@ export class Endpoint implements Sender {
     return this.channel.close()
   }
 
-  async #withRetries<T>(request: Request, attempt: (mayBatch: boolean) => Promise<T>): Promise<T> {
+  async #withRetries<T>(
+    request: Request,
+    attempt: (mayBatch: boolean, needsRoom: boolean) => Promise<T>,
+  ): Promise<T> {
     const answersBefore = this.#answers
+    let crowdedOut = 0
     for (let retries = 0; ; retries++) {
       try {
-        const result = await attempt(retries < TRIES_IN_A_BATCH)
+        const result = await attempt(retries < TRIES_IN_A_BATCH, crowdedOut >= TRIES_IN_A_CROWD)
         this.#answered()
         return result
       } catch (error) {
@@ -73,7 +79,9 @@ export class Endpoint implements Sender {
           this.#answered()
           throw error
         }
-        this.#giveUpIfDue(error, request, retries, this.#answers > answersBefore)
+        const othersWork = this.#answers > answersBefore
+        if (othersWork && error.kind === 'throttled') crowdedOut++
+        this.#giveUpIfDue(error, request, retries, othersWork)
         const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** retries, LONGEST_BACKOFF_MS)
         await sleep(backoffMs, undefined, { signal: this.#closing.signal })
       }

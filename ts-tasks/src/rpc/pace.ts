@@ -39,8 +39,10 @@ export class Pace {
     return Math.min(this.mostPerSecond, this.#limit * (MARGIN + calm ** 3))
   }
 
-  turn(calls: number): Promise<unknown> {
+  /** `needsRoom` holds all calls back for a second first, which refills an allowance. */
+  turn(calls: number, needsRoom = false): Promise<unknown> {
     this.#line = this.#line.then(async () => {
+      if (needsRoom) this.#nextAt = Math.max(this.#nextAt, performance.now() + SECOND)
       const gapMs = SECOND / this.perSecond
       const waitMs = () => this.#nextAt + (calls - 1) * gapMs - performance.now()
       for (let ms = waitMs(); ms > 0; ms = waitMs()) await sleep(ms, undefined, { signal: this.signal })

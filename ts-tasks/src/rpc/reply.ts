@@ -5,6 +5,8 @@ import { isRefusal } from './failure.js'
 import type { Purpose } from './tally.js'
 
 export interface Request {
+  /** The endpoint's other calls are to pause before it. */
+  needsRoom?: boolean
   method: string
   params: unknown[]
   /** The caller can ask for less or in another way, so a failure is retried less. */

@@ -21,7 +21,10 @@ const [folder = '', python = ''] = process.argv.slice(2)
 const files = embeddedFiles(folder)
 // dbt parses its whole project again when the port changes, so the last one is tried first.
 const lastConfig = await readFile('clickhouse-local.xml', 'utf8').catch(ifMissing)
-const port = await getPort({ host: '127.0.0.1', port: lastConfig?.match(/\d+(?=<\/http_port>)/)?.map(Number) })
+const port = await getPort({
+  host: '127.0.0.1',
+  port: lastConfig?.match(/\d+(?=<\/http_port>)/)?.map(Number),
+})
 const server = {
   url: `http://127.0.0.1:${port}`,
   username: 'ethlake',
