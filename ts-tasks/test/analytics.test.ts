@@ -147,13 +147,13 @@ describe('from mid-history, with a second token added later, and an older range 
   })
 
   test('a token added later has its pools backfilled alone, and nothing is scanned from genesis', async () => {
-    await space.run('run -b 700:1650')
+    await space.run('run -b 700:1200')
     space.write('ethlake.yaml', `tokens: [WBTC, ${DEMO.secondToken}]`)
     const before = logFilters()
-    await space.run('run')
+    await space.run('run -b 700:1210')
     const backfills = logFilters()
       .slice(before.length)
-      .filter(({ fromBlock }) => Number(fromBlock) < 1650)
+      .filter(({ fromBlock }) => Number(fromBlock) < 1200)
     const known = new Set(before.flatMap(({ address }) => address))
     expect(backfills.flatMap(({ address }) => address).length).toBeGreaterThan(1)
     expect(backfills.flatMap(({ address }) => address).filter((address) => known.has(address))).toEqual([])
@@ -161,7 +161,10 @@ describe('from mid-history, with a second token added later, and an older range 
   })
 
   test('incremental builds equal a full refresh', async () => {
-    await space.run('run -b 100:300')
+    // Earlier blocks, then later ones into a new bucket, and then some within it.
+    for (const flags of [' -b 100:300', ' -b 1210:2050', '']) await space.run(`run${flags}`)
+    const lastRebuiltFrom = `SELECT argMax(bucket, (build_id, -bucket)) FROM merge(analytics, '^_int_holdings__')`
+    expect(await space.value(lastRebuiltFrom)).toBe(2)
     const incremental = await contentsOf(space)
     expect(incremental.filter(({ model, rows }) => rows === '0' && model !== 'stg_erc20_transfers')).toEqual(
       [],

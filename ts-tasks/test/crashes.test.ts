@@ -63,14 +63,16 @@ test.each(HARMS)(
   },
 )
 
-test.each(HARMS)("a lake's record that is %s comes back as it was", async (_, harm) => {
+test("a lake's record that is truncated or deleted comes back as it was", async () => {
   const space = workspace({ RPC_URL: node.url })
   await space.run('run -b 1000:3000')
   const path = join(space.lake, '_lake.json')
   const before = readFileSync(path, 'utf8')
-  harm(path)
-  await space.run('run')
-  expect(readFileSync(path, 'utf8')).toBe(before)
+  for (const [how, harm] of HARMS) {
+    harm(path)
+    await space.run('run')
+    expect(readFileSync(path, 'utf8'), how).toBe(before)
+  }
 })
 
 test('a file that changed and kept its size is fetched again by run', async () => {

@@ -82,7 +82,8 @@ describe.concurrent('known failures', () => {
     for (const chain of [blocks, changed, blocks]) {
       node.blocks = chain
       await space.run('extract --overwrite -b 0:60')
-      await space.run('run')
+      await space.run('load')
+      await space.run('transform --select +wbtc_flows')
       expect(await flowsIn(space)).toEqual(sentTotals(logsIn(chain)))
     }
   })

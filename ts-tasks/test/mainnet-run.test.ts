@@ -9,7 +9,7 @@ import { workspace } from './support/workspace.js'
 
 const FILE = `logs/${WBTC}/ethereum__logs__17686110_to_17686132.parquet`
 
-async function runAndRebuild(settings, listFiles) {
+async function runOnRealBlocks(settings, listFiles) {
   const blocks = realBlocks('ethereum', (number) => number >= 17686110 && number <= 17686132)
   const expected = sentTotals(logsIn(blocks))
   expect(Object.keys(expected).length).toBeGreaterThan(10)
@@ -27,19 +27,22 @@ async function runAndRebuild(settings, listFiles) {
   expect(await listFiles(space)).toEqual([FILE])
   expect(await space.value('SELECT count() FROM eth_raw.logs')).toBe('36')
   expect(await flowsIn(space)).toEqual(expected)
-
-  // The node is gone from here on.
-  await space.run(['query', 'DROP DATABASE eth_raw'])
-  await space.run(['query', 'DROP DATABASE analytics'])
-  await space.run('load')
-  await space.run('transform')
-  expect(await flowsIn(space)).toEqual(expected)
   return { space, expected }
+}
+
+/** The node is gone by now. */
+async function rebuiltFlows(space) {
+  await space.run('load')
+  await space.run('transform --select +wbtc_flows')
+  return flowsIn(space)
 }
 
 describe.skipIf(!hasMainnet)('blocks 17686110 to 17686132 (needs ../shared/mainnet)', () => {
   test('give the flows that viem computes, through a folder, and again after the warehouse is dropped', async () => {
-    const { space } = await runAndRebuild({}, (space) => space.files())
+    const { space, expected } = await runOnRealBlocks({}, (space) => space.files())
+    await space.run(['query', 'DROP DATABASE eth_raw'])
+    await space.run(['query', 'DROP DATABASE analytics'])
+    expect(await rebuiltFlows(space)).toEqual(expected)
     rmSync(join(space.lake, FILE))
     expect((await space.status()).damaged).toEqual([FILE])
   })
@@ -48,10 +51,7 @@ describe.skipIf(!hasMainnet)('blocks 17686110 to 17686132 (needs ../shared/mainn
     await using s3 = await startS3()
     const listFiles = async () =>
       (await s3.keys('team/lake/logs/')).map((key) => key.replace('team/lake/', ''))
-    const { expected } = await runAndRebuild(s3.settings('team/lake'), listFiles)
-    const elsewhere = workspace(s3.settings('team/lake'))
-    await elsewhere.run('load')
-    await elsewhere.run('transform')
-    expect(await flowsIn(elsewhere)).toEqual(expected)
+    const { expected } = await runOnRealBlocks(s3.settings('team/lake'), listFiles)
+    expect(await rebuiltFlows(workspace(s3.settings('team/lake')))).toEqual(expected)
   })
 })

@@ -24,7 +24,12 @@ brought_forward as (
 )
 
 select
-    changes.*,
+    changes.token_address,
+    changes.stretch,
+    changes.address,
+    changes.day,
+    changes.block_number,
+    changes.change_raw,
     brought_forward.earlier_raw + sum(changes.change_raw) over so_far as total_change_raw,
     coalesce(brought_forward.first_block, min(changes.block_number) over so_far) as first_moved_block
 from changes

@@ -1,4 +1,6 @@
-{{ config(materialized='incremental_table', order_by='(proxy, block_number)', meta={'takes_effect_at': 'block_number'}) }}
+{{ config(
+    materialized='incremental_table', order_by='(proxy, block_number)', meta={'takes_effect_at': 'block_number'}
+) }}
 
 with
 

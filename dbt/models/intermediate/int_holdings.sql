@@ -24,7 +24,9 @@ steps as (
     select * from recent_steps
     union all
     select * from {{ ref('int_balance_steps') }}
-    where block_number < {{ first_changed_block() }} and (token_address, stretch, address) in unmoved
+    where
+        block_number < {{ first_changed_block() }}
+        and (token_address, stretch, address) in (select unmoved.* from unmoved)
 ),
 
 -- A balance is read after its last transfer, except in blocks for which the node had no state.

@@ -5,13 +5,13 @@ with
 
 stretches as (
     select
-        starts.token_address,
-        starts.from_block as first_block,
-        toUInt32(ends.from_block - 1) as last_block
-    from {{ ref('int_feed_stretches') }} as starts
-    asof left join {{ ref('int_feed_stretches') }} as ends
-        on starts.token_address = ends.token_address and starts.from_block < ends.from_block
-    where starts.stretch is not null
+        bounds.token_address,
+        bounds.from_block as first_block,
+        toUInt32(next_bounds.from_block - 1) as last_block
+    from {{ ref('int_feed_stretches') }} as bounds
+    asof left join {{ ref('int_feed_stretches') }} as next_bounds
+        on bounds.token_address = next_bounds.token_address and bounds.from_block < next_bounds.from_block
+    where bounds.stretch is not null
 ),
 
 readings as (
@@ -70,7 +70,7 @@ observed as (
     where block_number >= {{ first_changed_block() }} or (proxy, block_number) in (
         select
             earlier.proxy,
-            max(earlier.block_number)
+            max(earlier.block_number) as last_block
         from observations as earlier
         where earlier.block_number < {{ first_changed_block() }}
         group by earlier.proxy
