@@ -2,7 +2,7 @@
 import { createPublicClient, erc20Abi, formatUnits, http, parseAbi, zeroAddress } from 'viem'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { FEEDS, MULTICALL3, UNISWAP_V4, WBTC_CONTRACTS } from '../src/config/mainnet.js'
-import { DEMO, ENTITIES } from '../src/devnet/cast.js'
+import { DEMO, ENTITIES, madeUpAddress } from '../src/devnet/cast.js'
 import { LAST_BLOCK, timeOf } from '../src/devnet/clock.js'
 import { startDemoChain } from '../src/devnet/demo-chain.js'
 import { ROTATION_BLOCK } from '../src/devnet/story/prices.js'
@@ -148,9 +148,14 @@ describe('from mid-history, with a second token added later, and an older range 
 
   test('a token added later has its pools backfilled alone, and nothing is scanned from genesis', async () => {
     await space.run('run -b 700:1200')
-    space.write('ethlake.yaml', `tokens: [WBTC, ${DEMO.secondToken}]`)
+    space.write(
+      'ethlake.yaml',
+      `tokens: [WBTC, {address: ${DEMO.secondToken}, price_feed: ${madeUpAddress('feed with no code')}}]`,
+    )
     const before = logFilters()
-    await space.run('run -b 700:1210')
+    await space.run('run -b 1100:1210')
+    // The new feed has been sought in fewer blocks, which takes nothing from the others.
+    await expectPrices(space)
     const backfills = logFilters()
       .slice(before.length)
       .filter(({ fromBlock }) => Number(fromBlock) < 1200)
@@ -162,7 +167,7 @@ describe('from mid-history, with a second token added later, and an older range 
 
   test('incremental builds equal a full refresh', async () => {
     // Earlier blocks, then later ones into a new bucket, and then some within it.
-    for (const flags of [' -b 100:300', ' -b 1210:2050', '']) await space.run(`run${flags}`)
+    for (const flags of [' -b 100:300 700:1100', ' -b 1210:2050', '']) await space.run(`run${flags}`)
     const lastRebuiltFrom = `SELECT argMax(bucket, (build_id, -bucket)) FROM merge(analytics, '^_int_holdings__')`
     expect(await space.value(lastRebuiltFrom)).toBe(2)
     const incremental = await contentsOf(space)
@@ -306,14 +311,26 @@ describe('from mid-history, with a second token added later, and an older range 
   })
 })
 
+const pruning = (call) => {
+  const [, at] = call.params ?? []
+  if (call.method === 'eth_call' && typeof at === 'string' && Number(at) < LAST_BLOCK - 64)
+    call.method = 'eth_absent'
+}
+
+test("on a pruned node, a quiet feed's opening answer comes with its first log", async () => {
+  using node = await watchedNode(pruning)
+  const space = workspace({ RPC_URL: node.url })
+  await space.run('run -b 1910:2000 --only token')
+  expect(await space.value('SELECT count(price_usd) FROM analytics.token_transfers')).toBe('0')
+  await space.run('run --only token')
+  await expectPrices(space)
+})
+
 test('a pruned node with no receipts gives a first dashboard, and what is pending or lost comes with the next run', async () => {
   let hasReceipts = false
   using node = await watchedNode((call) => {
-    const isOldState =
-      call.method === 'eth_call' &&
-      typeof call.params[1] === 'string' &&
-      Number(call.params[1]) < LAST_BLOCK - 64
-    if (isOldState || (call.method.includes('Receipt') && !hasReceipts)) call.method = 'eth_absent'
+    pruning(call)
+    if (call.method.includes('Receipt') && !hasReceipts) call.method = 'eth_absent'
   })
   const space = workspace({ RPC_URL: node.url })
   const first = ROTATION_BLOCK + 300

@@ -8,7 +8,7 @@ import { flowsIn, idsOf, logsIn, makeChain, sentTotals, usualLogs, WBTC } from '
 import { chainLogs, storedLogs } from './support/in-process.js'
 import { replayNode } from './support/replay-node.js'
 import { startClickHouse, startProxy, startS3 } from './support/servers.js'
-import { workspace } from './support/workspace.js'
+import { flowsWorkspace, workspace } from './support/workspace.js'
 
 const blocks = makeChain({ count: 3000, logsOf: (block) => (block % 50 < 2 ? usualLogs(block) : []) })
 const expected = chainLogs(blocks, [0, 2999], WBTC)
@@ -26,7 +26,7 @@ test.each([
   ['a Parquet file', 2, 3000],
   ['the index', 16, 100],
 ])('a disk that fills while %s is written', async (_, sectors, chunkSize) => {
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   const command = ['extract', '-b', '0:3000', '-c', `${chunkSize}`]
   const limited = [
     '-c',
@@ -55,7 +55,7 @@ const HARMS = [
 test.each(HARMS)(
   'an index that is %s leaves no repeated row, whatever the new chunk size',
   async (_, harm) => {
-    const space = workspace({ RPC_URL: node.url })
+    const space = flowsWorkspace({ RPC_URL: node.url })
     await space.run('extract -b 0:3000 -c 700')
     harm(join(space.lake, '_index/logs/00000000.json'))
     await space.run('extract -b 0:3000')
@@ -64,7 +64,7 @@ test.each(HARMS)(
 )
 
 test("a lake's record that is truncated or deleted comes back as it was", async () => {
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('run -b 1000:3000')
   const path = join(space.lake, '_lake.json')
   const before = readFileSync(path, 'utf8')
@@ -76,7 +76,7 @@ test("a lake's record that is truncated or deleted comes back as it was", async 
 })
 
 test('a file that changed and kept its size is fetched again by run', async () => {
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('extract -b 0:3000')
   const path = join(space.lake, space.files()[1])
   writeFileSync(path, readFileSync(path).fill(7, 50, 60))
@@ -90,7 +90,7 @@ test('S3 going away in the middle of a job', async () => {
   using proxy = await startProxy(s3.endpoint, ({ method }) =>
     writesLeft <= 0 || (method === 'PUT' && --writesLeft === 0) ? 'refuse' : undefined,
   )
-  const space = workspace({ RPC_URL: node.url, ...s3.settings('lake') })
+  const space = flowsWorkspace({ RPC_URL: node.url, ...s3.settings('lake') })
   expect(await space.attempt('extract -b 0:3000 -c 500', { AWS_ENDPOINT_URL: proxy.url })).toMatchObject({
     exitCode: 1,
     stderr: expect.stringMatching(/Error: Could not .* in s3:\/\/lakes\/lake/),
@@ -104,7 +104,7 @@ test('S3 going away in the middle of a job', async () => {
 test.each(['INSERT INTO eth_raw._logs_loads', 'INSERT INTO eth_raw._commits'])(
   'ClickHouse killed during %s',
   async (statement) => {
-    const space = workspace({ RPC_URL: node.url })
+    const space = flowsWorkspace({ RPC_URL: node.url })
     await space.run('extract -b 0:3000')
     const folder = join(space.folder, '.ethlake/clickhouse')
     await using clickhouse = await startClickHouse(folder)

@@ -19,7 +19,7 @@ import {
 import { atFirst, editAt, editLogs } from './support/faults.js'
 import { chainLogs, localLake } from './support/in-process.js'
 import { replayNode } from './support/replay-node.js'
-import { workspace } from './support/workspace.js'
+import { flowsWorkspace } from './support/workspace.js'
 
 const blocks = makeChain()
 const ALL = [0, 59]
@@ -66,7 +66,7 @@ describe.concurrent('known failures', () => {
 
   test('11: the last block of one run is not taken again by the next', async ({ expect }) => {
     using node = await replayNode(blocks, { finalized: 31 })
-    const space = workspace({ RPC_URL: node.url })
+    const space = flowsWorkspace({ RPC_URL: node.url })
     await space.run('extract')
     node.finalized = undefined
     await space.run('extract')
@@ -78,12 +78,11 @@ describe.concurrent('known failures', () => {
     // Only the logs of the one block differ, since a lake refuses a node whose last block has changed.
     const changed = blocks.with(26, makeChain({ logsOf })[26])
     using node = await replayNode(blocks)
-    const space = workspace({ RPC_URL: node.url })
+    const space = flowsWorkspace({ RPC_URL: node.url })
     for (const chain of [blocks, changed, blocks]) {
       node.blocks = chain
       await space.run('extract --overwrite -b 0:60')
-      await space.run('load')
-      await space.run('transform --select +wbtc_flows')
+      await space.run('run')
       expect(await flowsIn(space)).toEqual(sentTotals(logsIn(chain)))
     }
   })

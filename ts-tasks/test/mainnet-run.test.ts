@@ -5,7 +5,7 @@ import { flowsIn, logsIn, sentTotals, WBTC } from './support/chain.js'
 import { hasMainnet, realBlocks } from './support/mainnet.js'
 import { replayNode } from './support/replay-node.js'
 import { startS3 } from './support/servers.js'
-import { workspace } from './support/workspace.js'
+import { flowsWorkspace } from './support/workspace.js'
 
 const FILE = `logs/${WBTC}/ethereum__logs__17686110_to_17686132.parquet`
 
@@ -13,7 +13,7 @@ async function runOnRealBlocks(settings, listFiles) {
   const blocks = realBlocks('ethereum', (number) => number >= 17686110 && number <= 17686132)
   const expected = sentTotals(logsIn(blocks))
   expect(Object.keys(expected).length).toBeGreaterThan(10)
-  const space = workspace(settings)
+  const space = flowsWorkspace(settings)
   {
     using node = await replayNode(blocks, { chainId: 1 })
     const { stdout } = await space.run('run --blocks 17686110:17686133', { RPC_URL: node.url })
@@ -33,7 +33,7 @@ async function runOnRealBlocks(settings, listFiles) {
 /** The node is gone by now. */
 async function rebuiltFlows(space) {
   await space.run('load')
-  await space.run('transform --select +wbtc_flows')
+  await space.run('transform')
   return flowsIn(space)
 }
 
@@ -52,6 +52,6 @@ describe.skipIf(!hasMainnet)('blocks 17686110 to 17686132 (needs ../shared/mainn
     const listFiles = async () =>
       (await s3.keys('team/lake/logs/')).map((key) => key.replace('team/lake/', ''))
     const { expected } = await runOnRealBlocks(s3.settings('team/lake'), listFiles)
-    expect(await rebuiltFlows(workspace(s3.settings('team/lake')))).toEqual(expected)
+    expect(await rebuiltFlows(flowsWorkspace(s3.settings('team/lake')))).toEqual(expected)
   })
 })

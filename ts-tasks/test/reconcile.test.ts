@@ -18,7 +18,7 @@ import { anyOf, dropLogs, editLogs, on, refusal, withoutReceipts } from './suppo
 import { chainLogs, localLake } from './support/in-process.js'
 import { replayNode } from './support/replay-node.js'
 import { MULTICALL3 } from './support/token-state.js'
-import { workspace } from './support/workspace.js'
+import { flowsWorkspace } from './support/workspace.js'
 
 const mint = transfer(WBTC, zeroAddress, holder(77), 5)
 const blocks = makeChain({ count: 200, logsOf: (block) => (block === 120 ? [mint] : usualLogs(block)) })
@@ -163,7 +163,7 @@ test('run says what is not reconciled, and a later repair reaches every folder, 
     ),
   )
   using node = await replayNode(blocks, { intercept: anyOf(stateFrom(1000), phantom) })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run(`extract erc20_transfers --contract ${WBTC}`)
   expect((await space.run('run')).stderr).toContain(
     'WBTC is not reconciled in blocks 0 to 199: the node has no state',

@@ -3,7 +3,6 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { encodeAbiParameters, formatUnits, stringToHex } from 'viem'
 import { expect, test } from 'vitest'
-import { packagePath } from '../src/support/paths.js'
 import {
   APPROVAL,
   flowsIn,
@@ -20,9 +19,10 @@ import {
   word,
 } from './support/chain.js'
 import { anyOf, editLogs, withoutReceipts } from './support/faults.js'
+import { flowsOnlyPackage } from './support/flows-only.js'
 import { replayNode } from './support/replay-node.js'
 import { startClickHouse } from './support/servers.js'
-import { rangesOf, workspace } from './support/workspace.js'
+import { flowsWorkspace, rangesOf, workspace } from './support/workspace.js'
 
 const blocks = makeChain({ count: 10_000, logsOf: (block) => (block % 100 < 2 ? usualLogs(block) : []) })
 const rebuilt = ({ stderr }) => Number(/raw_ethereum_logs: rebuilt (\d+) bucket/.exec(stderr)[1])
@@ -76,7 +76,7 @@ test('run starts 7,200 blocks back, goes on, fills gaps, and takes in older bloc
 test('a failed run keeps its range wanted, and the next one finishes it', async () => {
   const failing = ({ range }) => (range?.[1] >= 9602 ? { status: 402, body: 'Payment Required' } : undefined)
   using node = await replayNode(blocks, { intercept: failing })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   expect(
     (await space.attempt('run -b 9002:9900 -c 300 --inner-request-size 300 --max-concurrent-requests 1'))
       .exitCode,
@@ -91,7 +91,7 @@ test('a node that is behind an earlier one gives no block that is not final on i
   using node = await replayNode(blocks, {
     intercept: ({ range }) => range && { status: 402, body: 'Payment Required' },
   })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   expect((await space.attempt('run -b 9000:')).exitCode).toBe(1)
   Object.assign(node, { intercept: undefined, finalized: 9499 })
   expect(await space.attempt('run')).toMatchObject({
@@ -124,7 +124,7 @@ test('--overwrite replaces every copy that serves the project', async () => {
       editLogs((logs, [from, to]) => (from <= 25 && to >= 25 ? [...logs, phantom] : logs)),
     ),
   })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run(`extract logs -b 0:30 --contract ${WBTC} ${OTHER}`)
   await space.run(`extract logs -b 20:40 --contract ${WBTC} ${holder(50)}`)
   await space.run('extract -b 0:50')
@@ -136,7 +136,7 @@ test('--overwrite replaces every copy that serves the project', async () => {
 
 test('a deleted folder is forgotten, and only what the project wants comes back', async () => {
   using node = await replayNode(blocks)
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('extract logs blocks -b 9890:9910')
   await space.run('run -b 9900:')
   for (const dataset of ['logs', 'blocks']) rmSync(join(space.lake, dataset, 'all'), { recursive: true })
@@ -154,7 +154,7 @@ test('a deleted folder is forgotten, and only what the project wants comes back'
 
 test('the heading names all the blocks that the figures draw on', async () => {
   using node = await replayNode(blocks)
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run(`extract logs -b 100:200 --topic0 ${TRANSFER}`)
   await space.run(`extract logs -b 300:400 --topic1 ${holder(1)}`)
   await space.run(`extract logs -b 500:600 --topic0 ${APPROVAL}`)
@@ -166,7 +166,7 @@ test('the heading names all the blocks that the figures draw on', async () => {
 test('the model rebuilds only changed buckets: later, earlier, emptied, or all when its SQL changes', async () => {
   await using clickhouse = await startClickHouse()
   using node = await replayNode(blocks)
-  const space = workspace({ RPC_URL: node.url, ...clickhouse.settings })
+  const space = flowsWorkspace({ RPC_URL: node.url, ...clickhouse.settings })
   const step = async (extract, dbt = '') => {
     if (extract) await space.run(`extract ${extract}`)
     await space.run('load')
@@ -189,8 +189,20 @@ test('the model rebuilds only changed buckets: later, earlier, emptied, or all w
   expect(await step(undefined, '--full-refresh')).toBe(7)
   expect(await flowsIn(space)).toEqual(expected)
 
+  const inTable = (kind) => `FROM merge(analytics, '^_raw_ethereum_logs__.*_${kind}$')`
+  const commits = `analytics.${await space.value(`SELECT any(_table) ${inTable('commits')}`)}`
+  const shown = await space.value('SELECT count() FROM analytics.raw_ethereum_logs')
+  expect(await space.value(`SELECT count() ${inTable('rows')}`)).not.toBe(shown)
+  // Once there are many old commits, the rows that they superseded go.
+  await space.query(
+    `INSERT INTO ${commits} SELECT bucket, build_id, fingerprint, now() - 3600 FROM ${commits}, numbers(5)`,
+  )
+  expect(await step()).toBe(0)
+  expect(await space.value(`SELECT count() ${inTable('rows')}`)).toBe(shown)
+  expect(await flowsIn(space)).toEqual(expected)
+
   const project = join(space.folder, 'edited')
-  cpSync(packagePath('dbt'), project, { recursive: true })
+  cpSync(join(flowsOnlyPackage(), 'dbt'), project, { recursive: true })
   const staging = join(project, 'models/staging/stg_erc20_transfers.sql')
   writeFileSync(staging, `${readFileSync(staging, 'utf8')} where transfers.block_number >= 4500`)
   expect(await step(undefined, `--project-dir ${project}`)).toBe(7)
@@ -303,7 +315,7 @@ test.each([
   ['calls itself WBTC', answeringMetadata(stringToHex('WBTC', { size: 32 }), 8), 'are both called "WBTC"'],
 ])('a token that %s is refused before anything is written', async (_, intercept, message) => {
   using node = await replayNode(blocks, { intercept })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   space.write('ethlake.yaml', `tokens: [WBTC, ${OTHER}]`)
   expect(await space.attempt('run')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) })
   expect(space.files(/./, space.folder)).toEqual(['ethlake.yaml'])
@@ -316,7 +328,7 @@ test("WBTC's start block applies to chain 1 only", async () => {
     [1337, 6_766_280],
   ]) {
     using node = await replayNode(early, { chainId })
-    const space = workspace({ RPC_URL: node.url })
+    const space = flowsWorkspace({ RPC_URL: node.url })
     await space.run('extract -b 6766280:')
     expect(rangesOf(space.files())).toEqual([[first, 6_766_289]])
     expect((await space.status()).wanted).toEqual([])

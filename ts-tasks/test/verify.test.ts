@@ -15,7 +15,7 @@ import { anyOf, dropLogs, on, refusal } from './support/faults.js'
 import { chainLogs, storedLogs } from './support/in-process.js'
 import { replayNode } from './support/replay-node.js'
 import { startClickHouse } from './support/servers.js'
-import { workspace } from './support/workspace.js'
+import { flowsWorkspace } from './support/workspace.js'
 
 const blocks = makeChain({ count: 3000, logsOf: (block) => (block % 50 < 2 ? usualLogs(block) : []) })
 const ALL = [0, 2999]
@@ -29,7 +29,7 @@ function flipByte(path) {
 test('finds damaged files, strays, gaps and a warehouse that differs, and --repair mends them all', async () => {
   await using clickhouse = await startClickHouse()
   using node = await replayNode(blocks)
-  const space = workspace({ RPC_URL: node.url, ...clickhouse.settings })
+  const space = flowsWorkspace({ RPC_URL: node.url, ...clickhouse.settings })
   await space.run('run -c 500')
   expect((await space.run('verify')).stdout).toBe('No problem found')
 
@@ -76,7 +76,7 @@ test('finds damaged files, strays, gaps and a warehouse that differs, and --repa
 test('--full finds what reconciling cannot, skips blocks by their blooms, estimates, resumes and repairs', async () => {
   const lie = dropLogs((block, log) => block === 2101 && log.topics[0] === APPROVAL)
   using node = await replayNode(blocks, { intercept: lie, chainId: STRICT_CHAIN })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run(`extract logs --contract ${WBTC}`)
   await space.run('verify')
 
@@ -113,7 +113,7 @@ test('--full finds what reconciling cannot, skips blocks by their blooms, estima
 
 test('a deleted only file is restored, and blocks that were never extracted are a gap', async () => {
   using node = await replayNode(blocks)
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('extract logs -b 0:60 --raw')
   rmSync(join(space.lake, 'logs'), { recursive: true })
   expect(await space.attempt('verify')).toMatchObject({
@@ -130,7 +130,7 @@ test('a deleted only file is restored, and blocks that were never extracted are 
 
 test('--prove takes filtered logs from receipts, and --dry shows the cost and writes nothing', async () => {
   using node = await replayNode(blocks, { intercept: dropLogs(() => true) })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   expect((await space.run('run --dry')).stdout).toMatch(
     /about 2 calls.*\n +calls: eth_getLogs 2\n +on Infura: 510 credits.*\n +on Alchemy: 120 credits; on its free plan 18,000 credits and 36 s/,
   )
@@ -147,7 +147,7 @@ test.for(['run', `extract logs --contract ${WBTC}`])(
     using node = await replayNode(blocks, {
       intercept: dropLogs((block, log) => block === 2101 && log.topics[0] === APPROVAL),
     })
-    const space = workspace({ RPC_URL: node.url })
+    const space = flowsWorkspace({ RPC_URL: node.url })
     await space.run('extract')
     expect(await storedLogs(space.lake)).not.toEqual(chainLogs(blocks, ALL, WBTC))
     expect((await space.run(`${command} -b 2000:3000 --prove --dry`)).stdout).toMatch(

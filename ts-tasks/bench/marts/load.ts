@@ -1,5 +1,5 @@
 /** Puts the made-up history into `eth_raw`, leaving it as `ethlake load` would. */
-import { WBTC } from '../../src/config/mainnet.js'
+import { FEEDS, WBTC } from '../../src/config/mainnet.js'
 import { DEFAULT_PROJECT } from '../../src/config/project.js'
 import { contractReads } from '../../src/datasets/contract-reads.js'
 import type { Dataset } from '../../src/datasets/dataset.js'
@@ -25,10 +25,11 @@ import { poolsFoundAt, readsAfter } from './reads.js'
 
 /** A load of the real loader spans at most this many blocks. */
 const LOAD_BLOCKS = 1000 * BUCKET
-const SUBJECTS = {
-  ofToken: ['transfers', 'balances', 'reconciled', 'trades', 'receipts'],
-  others: ['feeds', 'requests'],
-}
+const SUBJECTS = [
+  ...['transfers', 'balances', 'reconciled', 'trades', 'receipts'].map((subject) => [subject, WBTC.address]),
+  ...Object.values(FEEDS).map((proxy) => ['feeds', proxy]),
+  ['requests', ''],
+]
 
 function selectOf(dataset: Dataset, { columns, from }: Rows): string {
   const all: Record<string, string> = {
@@ -60,10 +61,10 @@ async function publishCoverage(warehouse: Warehouse, lake: Lake, last: number): 
   await publishTokens(warehouse, [{ address, symbol, decimals }])
   // The lake has no files to say so.
   await warehouse.execute('TRUNCATE TABLE eth_raw.coverage')
-  await warehouse.insert('eth_raw.coverage', [
-    ...SUBJECTS.ofToken.map((subject) => [subject, address, FIRST_BLOCK, last, true]),
-    ...SUBJECTS.others.map((subject) => [subject, '', FIRST_BLOCK, last, true]),
-  ])
+  await warehouse.insert(
+    'eth_raw.coverage',
+    SUBJECTS.map((subject) => [...subject, FIRST_BLOCK, last, true]),
+  )
 }
 
 /** What one `run` over these blocks would load. */

@@ -18,7 +18,7 @@ import { receiptsLeft, tradeBlocks } from './market-work.js'
 
 export interface Subject {
   subject: string
-  /** Unset where it is not about one token. */
+  /** The token, or a feed's proxy. */
   token?: string
   covered: Blocks
   wanted: Blocks
@@ -73,17 +73,19 @@ export function subjectsOf(
 
   const examined = blocksNoted(manifests, 'examined')
   const lacking = union(stateNeeds(EVERY_BLOCK, manifests).flatMap(({ missing }) => missing))
-  const feeds = feedsOf(project).reduce(
-    (blocks, feed) => intersect(blocks, examined.get(feed) ?? []),
-    EVERY_BLOCK,
-  )
+  const feeds = (addresses.length > 0 ? feedsOf(project) : []).map((feed) => ({
+    subject: 'feeds',
+    token: feed,
+    covered: subtract(examined.get(feed) ?? [], lacking),
+    wanted,
+  }))
   const factoryLogs = blocksIn(manifests.filter((file) => coversContract(file, WBTC_CONTRACTS.wbtc_factory)))
   const hasFactory =
     addresses.includes(WBTC.address) && blocksNoted(manifests, 'found').has(WBTC_CONTRACTS.wbtc_factory)
   const requestsWanted = intersect(wanted, [[startBlockOf(WBTC, chainId), LAST_BLOCK]])
   return [
     ...ofTokens,
-    { subject: 'feeds', covered: subtract(feeds, lacking), wanted: addresses.length > 0 ? wanted : [] },
+    ...feeds,
     ...(hasFactory ? [{ subject: 'requests', covered: factoryLogs, wanted: requestsWanted }] : []),
   ]
 }

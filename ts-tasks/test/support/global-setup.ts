@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { pythonEnvironment } from '../../src/support/python.js'
+import { makeFlowsOnlyPackage } from './flows-only.js'
 import { hasMainnet } from './mainnet.js'
 
 export default async function setup() {
@@ -11,6 +12,7 @@ export default async function setup() {
   if (!hasMainnet) console.warn('Skipping the tests on real blocks, because ../shared/mainnet is absent')
   const root = await mkdtemp(join(tmpdir(), 'ethlake-test-'))
   process.env.ETHLAKE_TEST_ROOT = root
+  makeFlowsOnlyPackage()
   return async () => {
     // The last embedded servers linger for a moment.
     await sleep(5000)

@@ -4,13 +4,14 @@ import { DuckDBInstance } from '@duckdb/node-api'
 import { execa } from 'execa'
 import { expect } from 'vitest'
 import { packagePath } from '../../src/support/paths.js'
+import { flowsOnlyPackage } from './flows-only.js'
 
 export const tempFolder = () => realpathSync(mkdtempSync(join(process.env.ETHLAKE_TEST_ROOT, 'w-')))
 
 const EXTRACTED_FILE = /^(?!contract_reads|pools|swap_receipts).*\.parquet$/
 
 /** An empty folder in which the built command runs with only the given settings. */
-export function workspace(settings = {}) {
+export function workspace(settings = {}, root = packagePath()) {
   const folder = tempFolder()
   const { PATH, HOME, XDG_CACHE_HOME } = process.env
   const env = { PATH, HOME, XDG_CACHE_HOME, AWS_EC2_METADATA_DISABLED: 'true', ...settings }
@@ -20,7 +21,7 @@ export function workspace(settings = {}) {
   const attempt = (args, more = {}) =>
     execa(
       process.execPath,
-      [packagePath('dist/ethlake.js'), ...(typeof args === 'string' ? args.split(' ') : args)],
+      [join(root, 'dist/ethlake.js'), ...(typeof args === 'string' ? args.split(' ') : args)],
       {
         cwd: folder,
         env: { ...env, ...more },
@@ -50,15 +51,17 @@ export function workspace(settings = {}) {
     value: async (sql) => Object.values((await query(sql))[0])[0],
     status: async () => JSON.parse((await run('status --json')).stdout),
     write: (name, content) => writeFileSync(join(folder, name), content),
-    files: (pattern = EXTRACTED_FILE, root = lake) =>
-      existsSync(root)
-        ? readdirSync(root, { recursive: true })
+    files: (pattern = EXTRACTED_FILE, under = lake) =>
+      existsSync(under)
+        ? readdirSync(under, { recursive: true })
             .filter((name) => pattern.test(name))
             .sort()
         : [],
     read: (glob) => duck(`FROM '${join(lake, glob)}'`),
   }
 }
+
+export const flowsWorkspace = (settings) => workspace(settings, flowsOnlyPackage())
 
 const duckdb = DuckDBInstance.create(':memory:', { autoinstall_known_extensions: 'false' })
 

@@ -5,12 +5,12 @@ with
 
 stretches as (
     select
-        bounds.token_address,
+        bounds.proxy as proxy,
         bounds.from_block as first_block,
         toUInt32(next_bounds.from_block - 1) as last_block
     from {{ ref('int_feed_stretches') }} as bounds
     asof left join {{ ref('int_feed_stretches') }} as next_bounds
-        on bounds.token_address = next_bounds.token_address and bounds.from_block < next_bounds.from_block
+        on bounds.proxy = next_bounds.proxy and bounds.from_block < next_bounds.from_block
     where bounds.stretch is not null
 ),
 
@@ -46,8 +46,7 @@ observations as (
         round_id - 1 as round_before,
         answer_raw,
         updated_at,
-        is_confirmed,
-        '' as token_address
+        is_confirmed
     from {{ ref('int_feed_events') }}
     union all
     select
@@ -58,8 +57,7 @@ observations as (
         round_id as round_before,
         answer_raw,
         updated_at,
-        true as is_confirmed,
-        '' as token_address
+        true as is_confirmed
     from readings
     where is_latest
 ),
@@ -80,14 +78,13 @@ observed as (
 -- The block before a stretch counts as its opening.
 in_stretches as (
     select
-        observed.*,
+        observed.* except (proxy),
+        observed.proxy as proxy,
         stretches.first_block,
         stretches.last_block
     from observed
     asof left join stretches
-        on
-            observed.token_address = stretches.token_address
-            and toUInt32(observed.block_number + 1) >= stretches.first_block
+        on observed.proxy = stretches.proxy and toUInt32(observed.block_number + 1) >= stretches.first_block
     where observed.block_number <= stretches.last_block
 ),
 
@@ -130,16 +127,15 @@ timeline as (
     inner join readings on openings.proxy = readings.proxy and openings.round_id = readings.round_id
     union all
     select
-        feeds.proxy,
-        toUInt32(stretches.last_block + 1) as from_block,
+        proxy,
+        toUInt32(last_block + 1) as from_block,
         -1 as place,
         null as round_id,
         null as answer_raw,
         null as updated_at,
         true as is_confirmed
-    from feeds
-    cross join stretches
-    where feeds.proxy in (select readings.proxy from readings)
+    from stretches
+    where proxy in (select readings.proxy from readings)
 ),
 
 block_ends as (

@@ -33,11 +33,11 @@ unit_tests:
       - input: ref('int_feed_stretches')
         format: csv
         rows: |
-          from_block,stretch
-          100,100
-          200,
-          300,300
-          400,
+          proxy,from_block,stretch
+          feed,100,100
+          feed,200,
+          feed,300,300
+          feed,400,
       - input: source('eth_raw', 'contracts')
         format: csv
         rows: |

@@ -10,9 +10,9 @@ models:
         description: >
           For a token, one of transfers, balances, reconciled, trades and receipts. Otherwise feeds or requests.
       - name: token
-        description: The token's symbol. Empty for feeds and requests.
+        description: The token's symbol, or the feed's name. Empty for requests.
       - name: token_address
-        description: The token's contract. Empty for feeds and requests.
+        description: The token's contract, or the feed's proxy. Empty for requests.
       - name: first_block
         description: The range's first block.
       - name: last_block
