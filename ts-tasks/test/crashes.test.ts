@@ -8,7 +8,7 @@ import { flowsIn, idsOf, logsIn, makeChain, sentTotals, usualLogs, WBTC } from '
 import { chainLogs, storedLogs } from './support/in-process.js'
 import { replayNode } from './support/replay-node.js'
 import { startClickHouse, startProxy, startS3 } from './support/servers.js'
-import { flowsWorkspace, workspace } from './support/workspace.js'
+import { flowsWorkspace } from './support/workspace.js'
 
 const blocks = makeChain({ count: 3000, logsOf: (block) => (block % 50 < 2 ? usualLogs(block) : []) })
 const expected = chainLogs(blocks, [0, 2999], WBTC)
@@ -126,7 +126,7 @@ test.each(['INSERT INTO eth_raw._logs_loads', 'INSERT INTO eth_raw._commits'])(
 )
 
 test('several runs at once, over overlapping ranges', async () => {
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await Promise.all(
     ['0:2000 -c 300', '500:3000 -c 700', '1000:2500'].map((flags) => space.run(`run -b ${flags}`)),
   )

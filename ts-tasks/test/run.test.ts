@@ -39,7 +39,7 @@ const answeringMetadata = (symbol, decimals) => (call) =>
 
 test('run starts 7,200 blocks back, goes on, fills gaps, and takes in older blocks', async () => {
   using node = await replayNode(blocks, { finalized: 9199 })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('run')
   expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 2000, 9199)))
 
@@ -219,7 +219,7 @@ test('a token added later is fetched alone, and one taken out leaves the marts',
   using node = await replayNode(blocks, {
     intercept: answeringMetadata(encodeAbiParameters([{ type: 'string' }], [symbol]), 6),
   })
-  const space = workspace({ RPC_URL: node.url })
+  const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('run -b 9000:9500')
   space.write('ethlake.yaml', `tokens:\n  - WBTC\n  - address: ${OTHER}\n    start_block: 9_200\n`)
   node.calls = []

@@ -54,6 +54,8 @@ export async function startS3() {
   const port = await getPort({ host: '127.0.0.1' })
   const moto = join(await pythonEnvironment('dev'), 'moto_server')
   const server = startTethered(moto, ['-H', '127.0.0.1', '-p', String(port)], {
+    // With no bytecode cache, each start would compile moto again.
+    env: { ...process.env, PYTHONDONTWRITEBYTECODE: '' },
     outputs: ['ignore', 'ignore'],
   })
   const endpoint = `http://127.0.0.1:${port}`
