@@ -176,6 +176,7 @@ describe('from mid-history, with a second token added later, and an older range 
     )
     await space.run('transform --full-refresh')
     expect(await contentsOf(space)).toEqual(incremental)
+    expect((await space.run('run')).stderr).toContain('The models are up to date')
   })
 
   test.each(Object.keys(TOKENS))(

@@ -80,14 +80,19 @@ export async function currentBuild(warehouse: Warehouse): Promise<string | undef
   return (await warehouse.rows(marked)).length > 0 ? state : undefined
 }
 
-async function buildIfChanged(warehouse: Warehouse, home: string): Promise<void> {
-  if (await currentBuild(warehouse)) return log('The models are up to date')
+/** `flags` must leave out no model and no test, since the marker vouches for them all. */
+async function buildAll(warehouse: Warehouse, home: string, flags: string[]): Promise<void> {
   const before = await inputs(warehouse)
-  log('Building and testing the models with dbt')
-  await runDbt(warehouse, home, [...BUILD, '--quiet', '--no-write-json'], 2)
+  await runDbt(warehouse, home, [...BUILD, ...flags], 2)
   await warehouse.execute(
     `CREATE OR REPLACE VIEW ${MARKER} AS (SELECT 1) COMMENT '${await stateOf(warehouse, before)}'`,
   )
+}
+
+async function buildIfChanged(warehouse: Warehouse, home: string): Promise<void> {
+  if (await currentBuild(warehouse)) return log('The models are up to date')
+  log('Building and testing the models with dbt')
+  await buildAll(warehouse, home, ['--quiet', '--no-write-json'])
 }
 
 /** With no `args`, builds and tests the models if anything has changed. Otherwise passes them to dbt. */
@@ -100,6 +105,7 @@ export async function transform(warehouse: Warehouse, home: string, args?: strin
     onWait: () => log('Waiting for another command to finish with dbt'),
   })
   if (!args) return await buildIfChanged(warehouse, home)
+  if (args.every((flag) => flag === '--full-refresh')) return await buildAll(warehouse, home, args)
   const namesCommand = args[0] !== undefined && !args[0].startsWith('-')
   await runDbt(warehouse, home, namesCommand ? args : [...BUILD, ...args], namesCommand ? 1 : 2)
 }
