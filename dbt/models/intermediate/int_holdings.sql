@@ -16,7 +16,7 @@ recent_steps as (
 -- Only an account's last step counts, so the history of those that have just moved is left unread.
 unmoved as (
     select * from {{ changed_keys(account) }}
-    except
+    except distinct
     select {{ account | join(', ') }} from recent_steps
 ),
 
