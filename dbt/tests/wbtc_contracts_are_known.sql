@@ -8,7 +8,7 @@ named as (
     where contract = 'controller' and event in ('FactorySet', 'MembersSet')
     union all
     select {{ address_at('output_data', 0) }} as address
-    from {{ ref('stg_contract_reads') }}
+    from {{ ref('int_state_reads') }}
     where function_name in ('factory', 'members')
 )
 

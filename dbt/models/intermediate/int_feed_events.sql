@@ -21,7 +21,7 @@ aggregators as (
         contract_address as proxy,
         toUInt16({{ word_to_uint256(argument_of('call_data')) }}) as phase,
         {{ address_at('output_data', 0) }} as aggregator
-    from {{ ref('stg_contract_reads') }}
+    from {{ ref('int_state_reads') }}
     where function_name = 'phaseAggregators'
     union all
     select distinct

@@ -22,7 +22,7 @@ unit_tests:
           feed,200,1,1
           feed,300,1,2
           feed,400,1,2
-      - input: ref('stg_contract_reads')
+      - input: ref('int_state_reads')
         format: csv
         rows: |
           contract_address,function_name,call_data,output_data

@@ -11,7 +11,7 @@ readings as (
         toUInt16(bitShiftRight(round_id, 64)) as phase,
         {{ int_at('output_data', 1) }} as answer_raw,
         toDateTime(toUInt32({{ uint_at('output_data', 3) }}), 'UTC') as updated_at
-    from {{ ref('stg_contract_reads') }}
+    from {{ ref('int_state_reads') }}
     where function_name in ('latestRoundData', 'getRoundData')
 )
 

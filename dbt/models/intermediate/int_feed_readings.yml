@@ -15,7 +15,7 @@ unit_tests:
   - name: a_round_id_holds_its_phase_above_64_bits
     model: int_feed_readings
     given:
-      - input: ref('stg_contract_reads')
+      - input: ref('int_state_reads')
         format: csv
         rows: |
           function_name,output_data

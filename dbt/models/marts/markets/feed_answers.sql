@@ -22,7 +22,7 @@ scales as (
     select
         contract_address,
         toNullable(toUInt8(max({{ uint_at('output_data', 0) }}))) as decimals
-    from {{ ref('stg_contract_reads') }}
+    from {{ ref('int_state_reads') }}
     where function_name = 'decimals'
     group by contract_address
 ),

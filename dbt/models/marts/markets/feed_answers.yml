@@ -43,7 +43,7 @@ unit_tests:
         rows: |
           address,role,name
           feed,feed,BTC/USD
-      - input: ref('stg_contract_reads')
+      - input: ref('int_state_reads')
         format: csv
         rows: |
           contract_address,function_name,output_data

@@ -9,7 +9,7 @@ lists as (
             place -> {{ address_at('output_data', 'place + 2') }},
             range(toUInt32(intDiv(length(output_data), 64) - 2))
         ) as merchants
-    from {{ ref('stg_contract_reads') }}
+    from {{ ref('int_state_reads') }}
     where
         function_name = 'getMerchants'
         and contract_address in (select contracts.address from {{ source('eth_raw', 'contracts') }} as contracts)

@@ -36,7 +36,7 @@ unit_tests:
           members,wbtc_members
       - input: source('eth_raw', 'labels')
         rows: []
-      - input: ref('stg_contract_reads')
+      - input: ref('int_state_reads')
         format: csv
         rows: |
           block_number,contract_address,function_name,output_data

@@ -16,7 +16,7 @@ in_state as (
         toDateTime(toUInt32({{ uint_at('output_data', 5) }}), 'UTC') as requested_at,
         null as block_timestamp,
         null as transaction_hash
-    from {{ ref('stg_contract_reads') }}
+    from {{ ref('int_state_reads') }}
     where function_name in ('getMintRequest', 'getBurnRequest')
 ),
 

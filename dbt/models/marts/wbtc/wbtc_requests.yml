@@ -62,7 +62,7 @@ unit_tests:
           factory,3,2024-01-02 00:00:00,c,burn,0,pending,200000000,,2024-01-02 00:00:00
           factory,4,2024-01-03 00:00:00,d,mint,1,pending,100000000,0x{{ 'ab' * 32 }},2024-01-03 00:00:00
           factory,5,2024-01-03 00:01:00,e,mint,1,cancelled,,,
-      - input: ref('stg_contract_reads')
+      - input: ref('int_state_reads')
         format: csv
         rows: |
           {% set head = '%064x' * 8 % (2, 10, 300000000, 256, 288, 1704067200, 320, 1) -%}
