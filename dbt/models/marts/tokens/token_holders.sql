@@ -16,7 +16,7 @@ totals as (
         nullIf(toFloat64(supply_raw), 0) as whole,
         {{ adds_up('closing_raw') }} as is_whole,
         groupArrayIf(toFloat64(closing_raw), address != {{ zero_address() }} and closing_raw != 0) as balances,
-        arrayResize(arrayPartialReverseSort(100, balances), least(100, length(balances))) as largest
+        arrayReverseSort(balances) as ranked
     from {{ ref('int_holdings') }}
     group by token_address, stretch
 )
@@ -28,10 +28,10 @@ select
     totals.holders,
     totals.unknown_balances,
     {{ to_amount('totals.supply_raw', 'newest.decimals') }} as supply,
-    arraySum(totals.balances) / totals.whole as known_share,
-    arraySum(arraySlice(totals.largest, 1, 10)) / totals.whole as top_10_share,
-    arraySum(totals.largest) / totals.whole as top_100_share,
-    arraySum(balance -> balance * balance, totals.balances) / (totals.whole * totals.whole) as hhi,
+    arraySum(totals.ranked) / totals.whole as known_share,
+    arraySum(arraySlice(totals.ranked, 1, 10)) / totals.whole as top_10_share,
+    arraySum(arraySlice(totals.ranked, 1, 100)) / totals.whole as top_100_share,
+    arraySum(balance -> balance * balance, totals.ranked) / (totals.whole * totals.whole) as hhi,
     toBool(not totals.is_whole) as is_partial
 from newest
 left join totals on newest.token_address = totals.token_address and newest.stretch = totals.stretch
