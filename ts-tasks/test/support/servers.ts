@@ -49,11 +49,27 @@ export const startProxy = (target, meddle) =>
     return response.writeHead(reply.statusCode, reply.headers).end(content)
   })
 
+/** S3 checks a condition and writes in one step. moto takes two, so that on a busy machine two writers can both win. */
+const MOTO_WITH_ATOMIC_PUT = `
+import threading
+from moto.s3.responses import S3Response
+from moto.server import main
+
+put, lock = S3Response.put_object, threading.Lock()
+
+def put_alone(self):
+    with lock:
+        return put(self)
+
+S3Response.put_object = put_alone
+main()
+`
+
 /** moto, with one bucket. */
 export async function startS3() {
   const port = await getPort({ host: '127.0.0.1' })
-  const moto = join(await pythonEnvironment('dev'), 'moto_server')
-  const server = startTethered(moto, ['-H', '127.0.0.1', '-p', String(port)], {
+  const python = join(await pythonEnvironment('dev'), 'python')
+  const server = startTethered(python, ['-c', MOTO_WITH_ATOMIC_PUT, '-H', '127.0.0.1', '-p', String(port)], {
     // With no bytecode cache, each start would compile moto again.
     env: { ...process.env, PYTHONDONTWRITEBYTECODE: '' },
     outputs: ['ignore', 'ignore'],
