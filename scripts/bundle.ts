@@ -1,5 +1,6 @@
 // Bundles the three programs and the dashboard page. Loading a few files instead of hundreds halves the start-up of each command and thread.
 import { build } from 'esbuild'
+import manifest from '../package.json' with { type: 'json' }
 
 await build({
   entryPoints: {
@@ -13,8 +14,8 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node26',
-  // These look for their own files, or are large and seldom used.
-  external: ['parquet-wasm', 'piscina', 'fs-native-extensions', 'write-file-atomic', '@aws-sdk/*', 'execa'],
+  // These look for their own files, or are large and seldom used. All else is bundled, so an install needs none of it.
+  external: Object.keys(manifest.dependencies),
   // Bundled CommonJS packages still call require for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

@@ -4,7 +4,9 @@ import { execa } from 'execa'
 import { pythonEnvironment } from '../ts-tasks/src/support/python.js'
 
 const python = await pythonEnvironment('dev')
-const PYTHON_FOLDERS = ['python', 'ts-tasks/bench']
+const PYTHON_FOLDERS = ['dags', 'python', 'ts-tasks/bench']
+
+const MYPY_FLAGS = ['--strict', '--ignore-missing-imports', '--cache-dir=/dev/null']
 
 const CHECKS: Record<string, [string, ...string[]][]> = {
   lint: [
@@ -19,9 +21,8 @@ const CHECKS: Record<string, [string, ...string[]][]> = {
     ['tsc', '-p', 'ts-tasks/src/dashboard/page'],
     [
       join(python, 'mypy'),
-      '--strict',
-      '--ignore-missing-imports',
-      '--cache-dir=/dev/null',
+      ...MYPY_FLAGS,
+      `--python-executable=${join(await pythonEnvironment('airflow'), 'python')}`,
       ...PYTHON_FOLDERS,
     ],
   ],

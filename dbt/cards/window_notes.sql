@@ -3,6 +3,7 @@ select
         window_last_block = 0,
         array('Nothing is loaded for this token in this window.'),
         array(
+            chain_note,
             concat(
                 chosen_token, ' from ', first_loaded_day, ' to ', last_loaded_day, ' (UTC), blocks ',
                 window_first_block, ' to ', window_last_block, '.'

@@ -12,6 +12,4 @@ seconds: float = time.perf_counter() - started
 usage: resource.struct_rusage = resource.getrusage(resource.RUSAGE_CHILDREN)
 peak_bytes: int = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 cpu_seconds: float = usage.ru_utime + usage.ru_stime
-print(
-    json.dumps({"seconds": seconds, "cpuSeconds": cpu_seconds, "peakBytes": peak_bytes})
-)
+print(json.dumps({"seconds": seconds, "cpuSeconds": cpu_seconds, "peakBytes": peak_bytes}))

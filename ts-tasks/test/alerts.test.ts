@@ -7,11 +7,9 @@ import { sendAlerts } from '../src/alerts/send.js'
 import { DEFAULT_PROJECT } from '../src/config/project.js'
 import { FolderStore } from '../src/lake/folder-store.js'
 import { Lake } from '../src/lake/lake.js'
-import { Node } from '../src/rpc/node.js'
 import { currentBuild } from '../src/warehouse/dbt.js'
 import { quoted, Warehouse } from '../src/warehouse/warehouse.js'
-import { holder, makeChain, timeOf, WBTC, word } from './support/chain.js'
-import { replayNode } from './support/replay-node.js'
+import { holder, timeOf, WBTC, word } from './support/chain.js'
 import { serve } from './support/servers.js'
 import { tempFolder } from './support/workspace.js'
 
@@ -117,9 +115,7 @@ const taken = () =>
 
 /** As at the end of a run, with the node's last final block at `tip`. */
 async function afterRun(tip) {
-  using server = await replayNode(makeChain({ first: tip, count: 1 }))
-  await using node = await Node.connect([new URL(server.url)])
-  await sendAlerts(warehouse, lake, context, node)
+  await sendAlerts(warehouse, lake, context, { finalTime: timeOf(tip) })
 }
 
 /** Covers the blocks, and gives what was sent. */

@@ -8,7 +8,7 @@ import { pools } from '../../src/datasets/pools.js'
 import { swapReceipts } from '../../src/datasets/swap-receipts.js'
 import type { Lake } from '../../src/lake/lake.js'
 import type { Interval } from '../../src/support/intervals.js'
-import { publishProject } from '../../src/warehouse/project-tables.js'
+import { publishTable, staleProjectTables } from '../../src/warehouse/project-tables.js'
 import {
   BUCKET,
   bucketOf,
@@ -57,7 +57,8 @@ async function loadRows(warehouse: Warehouse, dataset: Dataset, [first, last]: I
 async function publishCoverage(warehouse: Warehouse, lake: Lake, last: number): Promise<void> {
   const { address, symbol, decimals } = WBTC
   await lake.claim({ chainId: 1 }, (record) => ({ ...record, wanted: [[FIRST_BLOCK, last]] }))
-  await publishProject(warehouse, DEFAULT_PROJECT, await lake.existingRecord(), [])
+  for (const table of await staleProjectTables(warehouse, DEFAULT_PROJECT, await lake.existingRecord(), []))
+    await publishTable(warehouse, table)
   await publishTokens(warehouse, [{ address, symbol, decimals }])
   // The lake has no files to say so.
   await warehouse.execute('TRUNCATE TABLE eth_raw.coverage')

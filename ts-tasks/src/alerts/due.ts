@@ -16,7 +16,7 @@ const RECENT_SECONDS = 24 * 3600
 export interface Occasion {
   warehouse: Warehouse
   thresholds: Thresholds
-  /** Set at the end of a run. The time of the node's last final block is in Unix seconds. */
+  /** Set at the end of a run. The Unix time of the node's last final block tells news from a run over old blocks. */
   run?: { finalTime?: number }
 }
 

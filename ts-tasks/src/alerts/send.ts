@@ -1,12 +1,10 @@
 import type { Project } from '../config/project.js'
 import type { Settings } from '../config/settings.js'
 import type { Lake } from '../lake/lake.js'
-import { findHeader } from '../rpc/headers.js'
-import type { Node } from '../rpc/node.js'
 import { counted, log } from '../support/log.js'
 import type { Warehouse } from '../warehouse/warehouse.js'
 import { deliver } from './deliver.js'
-import { withDueAlerts } from './due.js'
+import { type Occasion, withDueAlerts } from './due.js'
 import { type Notice, updateRecord } from './record.js'
 import { payloadOf, post } from './webhook.js'
 
@@ -14,18 +12,17 @@ import { payloadOf, post } from './webhook.js'
 const FULL_OUTBOX = 50
 
 /**
- * Sends what is due, and gives it. Does nothing without a webhook. A run passes its node: that tells news from a
- * deliberate run over old blocks, and a run never calls itself stale.
+ * Sends what is due, and gives it. Does nothing without a webhook. A run says that it is one, and so never calls
+ * itself stale.
  */
 export async function sendAlerts(
   warehouse: Warehouse,
   lake: Lake,
   { settings: { alertWebhook }, project }: { settings: Pick<Settings, 'alertWebhook'>; project: Project },
-  node?: Node,
+  run?: Occasion['run'],
 ): Promise<Notice[]> {
   if (!alertWebhook) return []
   const { chainId } = await lake.existingRecord()
-  const run = node && { finalTime: (await findHeader(node.at(node.final), node.final))?.timestamp }
   const sent: Notice[] = []
   let isFull: boolean
   do {

@@ -23,7 +23,7 @@ const inert = (text: string): string =>
     .toWellFormed()
 
 /** Slack reads `text` and Discord `content`. Each ignores the other's fields and ours. */
-export function payloadOf(notice: Notice, chainId: number): object {
+export function payloadOf(notice: Notice, chainId?: number): object {
   const hash = notice.details.transaction_hash
   const place = hash ? ` in block ${notice.details.block_number}` : ''
   const link = hash && chainId === 1 ? `\nhttps://etherscan.io/tx/${hash}` : ''

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { DEFAULT_PROJECT, loadProject, type Project } from '../config/project.js'
-import { loadHome, loadSettings, localSettings, type Settings } from '../config/settings.js'
+import { loadHome, loadSettings, localSettings, type Settings, taskSettings } from '../config/settings.js'
 import { datasetsNamed } from '../datasets/index.js'
 import { messageOf, UsageError } from '../support/errors.js'
 import { log } from '../support/log.js'
@@ -26,8 +26,11 @@ export async function realContext(flags: Parameters<typeof loadSettings>[0] = {}
   } catch (error) {
     throw new UsageError(`ethlake.yaml: datasets: ${messageOf(error)}`)
   }
-  return { settings, project, isDemo: false }
+  return { settings, project, isDemo: settings.rpcUrls.length === 0 && taskSettings().usesDemoChain }
 }
+
+export const pointsAtRealData = ({ rpcUrls, clickhouse, home }: Settings): boolean =>
+  Boolean(rpcUrls.length > 0 || clickhouse || process.env.S3_PATH || existsSync(join(home, 'lake')))
 
 /** For commands that work on stored data: the demo's when asked for, or when it is all that there is. */
 export async function storedContext(flags: { demo?: boolean; rpc?: string }): Promise<Context> {
@@ -36,9 +39,7 @@ export async function storedContext(flags: { demo?: boolean; rpc?: string }): Pr
   if (flags.demo && !hasDemo) throw new UsageError('There is no demo data. Use "ethlake demo" first.')
   if (!flags.demo) {
     const real = await realContext({ rpc: flags.rpc })
-    const { rpcUrls, clickhouse, home } = real.settings
-    const isReal = rpcUrls.length > 0 || clickhouse || process.env.S3_PATH || existsSync(join(home, 'lake'))
-    if (isReal || !hasDemo) return real
+    if (pointsAtRealData(real.settings) || !hasDemo) return real
   }
   log('DEMO: this is made-up data from a local chain')
   return demo

@@ -11,6 +11,8 @@ export interface PacingFlags {
   reorgBuffer?: number
 }
 
+export const CHUNK_SIZE = 1000
+
 export const numberOption = (
   flags: string,
   about: string,
@@ -64,9 +66,15 @@ export const withPacing = (command: Command): Command =>
     .optionsGroup('Node:')
     .option('-r, --rpc <urls>', 'one or more endpoints, with commas between (default: RPC_URL)')
     .addOption(
-      numberOption('-l, --requests-per-second <n>', 'most requests to start each second', 0.01, 1e6, {
-        whole: false,
-      }),
+      numberOption(
+        '-l, --requests-per-second <n>',
+        'most requests to start each second (default: RPC_REQUESTS_PER_SECOND)',
+        0.01,
+        1e6,
+        {
+          whole: false,
+        },
+      ),
     )
     .addOption(
       numberOption(
@@ -88,16 +96,16 @@ export const withPacing = (command: Command): Command =>
       ),
     )
     .optionsGroup('Files:')
-    .addOption(numberOption('-c, --chunk-size <blocks>', 'blocks in each file', 1, 1e9).default(1000))
+    .addOption(numberOption('-c, --chunk-size <blocks>', 'blocks in each file', 1, 1e9).default(CHUNK_SIZE))
 
 /** Only ISO dates, because 01/02/2024 means two different days. */
-export function parseDate(text: string): number {
+export function parseDate(text: string, name = '--from'): number {
   const [, day, time = '00:00', zone = 'Z'] =
     /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(Z|[+-]\d\d:\d\d)?)?$/i.exec(text) ?? []
   const milliseconds = Date.parse(`${day}T${time}${zone}`)
   // Date.parse would read February 30 as a day in March.
   if (milliseconds >= 0 && new Date(`${day}`).toISOString().startsWith(`${day}`)) return milliseconds / 1000
   throw new UsageError(
-    `--from is "${text}". Give a date such as 2024-01-31, or a time such as 2024-01-31T12:00Z.`,
+    `${name} is "${text}". Give a date such as 2024-01-31, or a time such as 2024-01-31T12:00Z.`,
   )
 }

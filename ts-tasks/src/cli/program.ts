@@ -29,7 +29,9 @@ const withRunOptions = (command: Command) =>
     command
       .addOption(blocksOption().conflicts('from'))
       .addOption(
-        new Option('--from <date>', 'start at this UTC date, such as 2024-01-31').argParser(parseDate),
+        new Option('--from <date>', 'start at this UTC date, such as 2024-01-31').argParser((text) =>
+          parseDate(text),
+        ),
       )
       .addOption(proveOption())
       .addOption(onlyOption()),
@@ -135,3 +137,43 @@ program
   .option('--json', 'print it as JSON')
   .addOption(demoOption())
   .action(async (flags) => (await import('./commands/status.js')).statusCommand(flags))
+
+program
+  .command('doctor')
+  .description('check the node, the lake, the warehouse and dbt, and say what each endpoint can do')
+  .option('-r, --rpc <urls>', 'one or more endpoints, with commas between (default: RPC_URL)')
+  .action(async (flags) => (await import('./commands/doctor.js')).doctorCommand(flags))
+
+program
+  .command('airflow')
+  .description('run Airflow with the DAGs on this machine, with no Docker')
+  .argument('[airflow arguments...]', 'a command for that Airflow instead, such as "dags list"')
+  .addOption(numberOption('--port <n>', 'the port of its UI, on loopback', 1, 65_535).default(8081))
+  .passThroughOptions()
+  .action(async (args, flags) => (await import('./commands/airflow.js')).airflowCommand(args, flags))
+
+program
+  .command('task', { hidden: true })
+  .description('one step of a DAG')
+  .argument('<step>')
+  .option('-b, --blocks <ranges...>')
+  .option('--first-day <date>')
+  .option('--last-day <date>')
+  .option('--about <text>', 'what has failed')
+  .addOption(
+    numberOption('--share <fraction>', "its part of the provider's budget", 0.001, 1, {
+      whole: false,
+    }).default(1),
+  )
+  .action(async (step, flags) => (await import('./commands/task.js')).taskCommand(step, flags))
+
+program
+  .command('stack-init', { hidden: true })
+  .description("write the settings and passwords of docker compose's services")
+  .argument('<folder>', 'where their volumes are')
+  .action(async (folder) => (await import('./commands/stack.js')).stackInitCommand(folder))
+
+program
+  .command('stack-bucket', { hidden: true })
+  .description("create the bucket of docker compose's S3 service")
+  .action(async () => (await import('./commands/stack.js')).stackBucketCommand())

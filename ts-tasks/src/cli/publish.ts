@@ -14,16 +14,16 @@ import type { Context } from './context.js'
 /** About what a second build would cost. */
 const WORTH_WAITING_MS = 10_000
 
-export async function publish(
-  warehouse: Warehouse,
-  lake: Lake,
-  { settings, project, isDemo }: Context,
-): Promise<void> {
-  await load(warehouse, lake, project)
+export async function buildMarts(warehouse: Warehouse, { settings, isDemo }: Context): Promise<void> {
   await transform(warehouse, settings.home)
   const path = join(settings.home, 'dashboard.html')
   await writeDashboard(warehouse, { path, isDemo })
   log(`The dashboard is at ${pathToFileURL(path)}`)
+}
+
+export async function publish(warehouse: Warehouse, lake: Lake, context: Context): Promise<void> {
+  await load(warehouse, lake, context.project)
+  await buildMarts(warehouse, context)
 }
 
 /** Publishes once the receipts are in. If they are slow or fail, it first publishes what the logs alone give. */

@@ -1,3 +1,4 @@
+import type { Settings } from '../config/settings.js'
 import { columnsOf } from '../datasets/layout.js'
 import { findDamage } from '../lake/audit.js'
 import { DamagedFileError, type Lake } from '../lake/lake.js'
@@ -16,10 +17,10 @@ const MOST_REFETCHES = 3
 
 export async function openSession(
   lake: Lake,
-  urls: URL[],
+  { rpcUrls, requestsPerSecond }: Pick<Settings, 'rpcUrls' | 'requestsPerSecond'>,
   flags: PacingFlags,
 ): Promise<Session & AsyncDisposable> {
-  const node = await Node.connect(urls, flags)
+  const node = await Node.connect(rpcUrls, { requestsPerSecond, ...flags })
   closingLines.push(() => node.tally.describe())
   const workers = new Workers()
   return {
@@ -34,7 +35,12 @@ export async function openSession(
   }
 }
 
-/** Only reading a file shows that it has changed and kept its size. It is then marked, and the steps run again. */
+/** Only reading a file shows that it has changed and kept its size. Once marked, it is fetched again. */
+export async function markDamage(lake: Lake): Promise<void> {
+  const damage = await findDamage(lake, await lake.manifests({ settle: true }))
+  await lake.doubt(damage.map(({ manifest }) => manifest))
+}
+
 export async function untilUndamaged(
   lake: Lake,
   steps: (isFirstTry: boolean) => Promise<void>,
@@ -44,8 +50,7 @@ export async function untilUndamaged(
       return await steps(refetches === 0)
     } catch (error) {
       if (!(error instanceof DamagedFileError) || refetches >= MOST_REFETCHES) throw error
-      const damage = await findDamage(lake, await lake.manifests({ settle: true }))
-      await lake.doubt(damage.map(({ manifest }) => manifest))
+      await markDamage(lake)
     }
   }
 }

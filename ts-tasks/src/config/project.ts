@@ -186,8 +186,10 @@ export function parseProject(source: string, file = 'ethlake.yaml'): Project {
   return project
 }
 
+export const PROJECT_FILES = ['ethlake.yaml', 'ethlake.yml']
+
 export async function loadProject(): Promise<Project> {
-  for (const file of ['ethlake.yaml', 'ethlake.yml']) {
+  for (const file of PROJECT_FILES) {
     const source = await readConfigText(file)
     if (source !== undefined) return parseProject(source, file)
   }

@@ -36,6 +36,14 @@ export interface Settings {
   /** Unset for embedded ClickHouse. */
   clickhouse?: ClickHouseServer
   alertWebhook?: URL
+  /** The provider's budget, which parallel tasks share. */
+  requestsPerSecond?: number
+}
+
+export interface TaskSettings {
+  only?: 'token'
+  /** The demo chain feeds the lake and the warehouse that are set. */
+  usesDemoChain: boolean
 }
 
 // No message quotes a value that failed to parse as a URL: nothing shows where its key is.
@@ -102,6 +110,19 @@ const credentials = z
     password: text.slice(text.indexOf(':') + 1),
   }))
 
+const rate = z
+  .string()
+  .refine((text) => /^\d+(\.\d+)?$/.test(text) && Number(text) >= 0.01, {
+    error: (issue) => `is "${issue.input}". Give a number from 0.01 up, such as 25.`,
+  })
+  .transform(Number)
+
+const oneOf = <Word extends string>(...words: Word[]) =>
+  z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(words, { error: (issue) => `is "${issue.input}". Give ${words.join(' or ')}, or nothing.` }))
+
 function check<T>(name: string, schema: z.ZodType<T, string>, value: string): T {
   const result = schema.safeParse(value.trim())
   if (result.success) return result.data
@@ -114,7 +135,7 @@ const fromEnvironment = <T>(name: string, schema: z.ZodType<T, string>): T | und
 }
 
 const SETTING_LINE =
-  /^\s*(?:\w+\s+)?((?:ETH_)?RPC_URL|S3_PATH|CLICKHOUSE_URL|CLICKHOUSE_CREDS|ETHLAKE_HOME|ALERT_WEBHOOK_URL|METABASE_\w+|AWS_\w+)\b/i
+  /^\s*(?:\w+\s+)?((?:ETH_)?RPC_\w+|S3_PATH|CLICKHOUSE_URL|CLICKHOUSE_CREDS|ETHLAKE_\w+|ALERT_WEBHOOK_URL|AIRFLOW_PASSWORD|METABASE_\w+|AWS_\w+)\b/i
 
 /** Adds `.env` to the environment, where the AWS SDK looks too. What is already set wins. */
 async function applyDotEnv(): Promise<void> {
@@ -128,9 +149,11 @@ async function applyDotEnv(): Promise<void> {
   for (const [name, value] of values) if (value) process.env[name] ||= value
 }
 
+export const clickhouseLogin = (): Login | undefined => fromEnvironment('CLICKHOUSE_CREDS', credentials)
+
 function clickhouseServer(): ClickHouseServer | undefined {
   const url = fromEnvironment('CLICKHOUSE_URL', clickhouseUrl)
-  const login = fromEnvironment('CLICKHOUSE_CREDS', credentials)
+  const login = clickhouseLogin()
   keepSecret(login?.password)
   if (!url) return undefined
   const inUrl = {
@@ -152,6 +175,11 @@ export async function loadHome(): Promise<string> {
   return fromEnvironment('ETHLAKE_HOME', folder) ?? check('the data folder', folder, '.ethlake')
 }
 
+export async function loadWebhook(): Promise<URL | undefined> {
+  await applyDotEnv()
+  return fromEnvironment('ALERT_WEBHOOK_URL', httpUrl)
+}
+
 export async function loadSettings(flags: { rpc?: string; outputDir?: string } = {}): Promise<Settings> {
   const home = await loadHome()
   keepSecret(process.env.AWS_SECRET_ACCESS_KEY)
@@ -168,8 +196,15 @@ export async function loadSettings(flags: { rpc?: string; outputDir?: string } =
         : check('--output-dir', lakeLocation, flags.outputDir),
     clickhouse: clickhouseServer(),
     alertWebhook: fromEnvironment('ALERT_WEBHOOK_URL', httpUrl),
+    requestsPerSecond: fromEnvironment('RPC_REQUESTS_PER_SECOND', rate),
   }
 }
+
+/** Once `.env` has been applied. */
+export const taskSettings = (): TaskSettings => ({
+  only: fromEnvironment('ETHLAKE_ONLY', oneOf('token')),
+  usesDemoChain: fromEnvironment('ETHLAKE_DEMO', oneOf('true')) !== undefined,
+})
 
 function missing(name: string, meaning: string): never {
   throw new UsageError(`${name} is not set. Give ${meaning}.`)
@@ -180,7 +215,7 @@ export function metabaseSettings({ clickhouse }: Settings): MetabaseSettings {
   if (!clickhouse)
     missing(
       'CLICKHOUSE_URL',
-      'a ClickHouse server: Metabase cannot use the embedded one, which stops after each command and changes its port. "ethlake dashboard" needs no server',
+      'a ClickHouse server: Metabase cannot use the embedded one, which stops after each command and changes its password. "ethlake dashboard" needs no server',
     )
   const password = process.env.METABASE_PASSWORD
   const reader = fromEnvironment('METABASE_CLICKHOUSE_CREDS', credentials)

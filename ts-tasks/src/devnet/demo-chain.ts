@@ -7,6 +7,8 @@ import type { Stage } from './stage.js'
 
 export interface DemoChain extends Anvil {
   pools: PoolIds
+  /** The newest block's hash, which stands for all that happened. */
+  scenario: string
 }
 
 /** With one slot to an epoch, a block is final once two more follow it. */
@@ -65,7 +67,8 @@ export async function startDemoChain(): Promise<DemoChain> {
     const { stage, pools } = scenario(accounts.map((account) => account.toLowerCase() as Address))
     await placeContracts(anvil, stage)
     await mine(anvil, stage)
-    return { ...anvil, pools }
+    const { hash } = await anvil.call<{ hash: string }>('eth_getBlockByNumber', 'latest', false)
+    return { ...anvil, pools, scenario: hash }
   } catch (error) {
     await anvil[Symbol.asyncDispose]()
     throw error

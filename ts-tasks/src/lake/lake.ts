@@ -6,7 +6,7 @@ import type { Settings } from '../config/settings.js'
 import { groupBy } from '../support/collections.js'
 import { digestFile } from '../support/digest.js'
 import { IncompleteError, ifMissing, UsageError } from '../support/errors.js'
-import { extent } from '../support/intervals.js'
+import { type Blocks, extent, union } from '../support/intervals.js'
 import { log } from '../support/log.js'
 import { amend, type Change, commit, forget, parseIndex, resetIfTruncated, settle } from './commit.js'
 import {
@@ -27,7 +27,10 @@ const REST_MS_PER_MANIFEST = 0.2
 /** No live writer keeps a staged file for this long. */
 const ABANDONED_AFTER_MS = 24 * 3600_000
 
-export type Chain = Pick<LakeRecord, 'chainId' | 'genesisHash'>
+/** Begins the id of a lake that the demo chain fills, where it shares a warehouse with real data to come. */
+export const DEMO_ID_PREFIX = 'demo-'
+
+export type Chain = Pick<LakeRecord, 'chainId' | 'genesisHash'> & { isDemo?: boolean }
 
 export class DamagedFileError extends IncompleteError {
   constructor(
@@ -75,13 +78,24 @@ export class Lake {
   /** Creates the lake for this chain if there is none, and applies `change` to its record. */
   async claim(chain: Chain, change: (record: LakeRecord) => LakeRecord = (record) => record): Promise<void> {
     await this.store.update(RECORD, async (text) => {
-      const blank = { format: FORMAT_VERSION, id: randomUUID(), ...chain, wanted: [], tokens: {} } as const
+      const { chainId, genesisHash, isDemo } = chain
+      const id = (isDemo ? DEMO_ID_PREFIX : '') + randomUUID()
+      const blank = { format: FORMAT_VERSION, id, chainId, genesisHash, wanted: [], tokens: {} } as const
       const record = (await this.#recordIn(text)) ?? blank
-      this.assertChain(record, chain.chainId)
-      const next = `${JSON.stringify(change({ ...record, genesisHash: record.genesisHash ?? chain.genesisHash }), null, 2)}\n`
+      this.assertChain(record, chainId)
+      const next = `${JSON.stringify(change({ ...record, genesisHash: record.genesisHash ?? genesisHash }), null, 2)}\n`
       await this.store.update(SPARE_RECORD, async (spare) => (next === spare ? undefined : next))
       return next === text ? undefined : next
     })
+  }
+
+  /** Adds to the blocks that the project keeps complete, and to what is known of its tokens. */
+  want(chain: Chain, blocks: Blocks, tokens: LakeRecord['tokens']): Promise<void> {
+    return this.claim(chain, (record) => ({
+      ...record,
+      wanted: union([...record.wanted, ...blocks]),
+      tokens: { ...record.tokens, ...tokens },
+    }))
   }
 
   /**

@@ -44,6 +44,14 @@ export class S3Store implements Store {
     })
   }
 
+  ensureBucket(): Promise<void> {
+    return this.#explained('create the bucket', async () => {
+      await this.#s3
+        .headBucket({ Bucket: this.bucket })
+        .catch(() => this.#s3.createBucket({ Bucket: this.bucket }))
+    })
+  }
+
   read(key: string): Promise<string | undefined> {
     return this.#explained(`read ${key}`, async () => (await this.#get(key))?.Body?.transformToString())
   }

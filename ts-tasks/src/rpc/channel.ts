@@ -17,7 +17,7 @@ export interface Pacing {
 
 type Answer = Buffer | RpcError
 
-const DEFAULT_CONCURRENCY = 16
+export const DEFAULT_CONCURRENCY = 16
 const LARGEST_REPLY = 256 << 20
 /** Where the caller can ask for less, a reply is given up on sooner. */
 const [SILENCE_MS, SHORT_SILENCE_MS] = [60_000, 30_000]

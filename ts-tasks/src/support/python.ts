@@ -53,7 +53,8 @@ async function findUv(): Promise<string> {
 }
 
 /** The `bin` folder of the per-user environment that holds `python/<name>.txt`, which is made on first use. */
-export async function pythonEnvironment(name: 'runtime' | 'dev' | 'bench'): Promise<string> {
+export async function pythonEnvironment(name: 'runtime' | 'airflow' | 'dev' | 'bench'): Promise<string> {
+  if (name === 'runtime' && process.env.ETHLAKE_PYTHON) return join(process.env.ETHLAKE_PYTHON, 'bin')
   const requirements = packagePath('python', `${name}.txt`)
   const version =
     name === 'bench' ? BENCH_PYTHON : (await readFile(packagePath('.python-version'), 'utf8')).trim()

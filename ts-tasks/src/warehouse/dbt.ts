@@ -1,12 +1,13 @@
+import { addAbortListener } from 'node:events'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fingerprint } from '../support/digest.js'
 import { IncompleteError, UsageError } from '../support/errors.js'
-import { lock } from '../support/lock.js'
 import { log } from '../support/log.js'
 import { packagePath } from '../support/paths.js'
 import { pythonEnvironment } from '../support/python.js'
 import { startTethered } from '../support/tether.js'
+import { takeTurn } from './dbt-turn.js'
 import { AUDIT_PREFIX, COMMITS, existingTables } from './schema.js'
 import type { Warehouse } from './warehouse.js'
 
@@ -15,7 +16,14 @@ const MARKER = 'analytics._transformed'
 /** Unit tests check the SQL, not the data, so they belong to development. Slow tests grow with the history. */
 const BUILD = ['build', '--exclude-resource-type', 'unit_test', '--exclude', 'tag:slow']
 
-async function runDbt(warehouse: Warehouse, home: string, args: string[], stdout: 1 | 2): Promise<void> {
+/** The right to run dbt, which ends if `signal` aborts. */
+interface Turn {
+  warehouse: Warehouse
+  home: string
+  signal: AbortSignal
+}
+
+async function runDbt({ warehouse, home, signal }: Turn, args: string[], stdout: 1 | 2): Promise<void> {
   const { url, username, password } = warehouse.server
   const { protocol, hostname, port } = new URL(url)
   const isSecure = protocol === 'https:'
@@ -40,12 +48,19 @@ async function runDbt(warehouse: Warehouse, home: string, args: string[], stdout
     ...(warehouse.isEmbedded && { no_proxy: hostname }),
   }
   const dbt = join(await pythonEnvironment('runtime'), 'dbt')
-  const code = await startTethered(dbt, args, { env, outputs: [stdout, 2] }).exitCode
+  const program = startTethered(dbt, args, { env, outputs: [stdout, 2] })
+  using _ = addAbortListener(signal, () => program[Symbol.asyncDispose]())
+  const code = await program.exitCode
+  signal.throwIfAborted()
   if (code === 0) return
   // dbt exits with 2 when it cannot even start, which without --quiet means that the user's arguments are at fault.
   const Failure = code === 2 && !args.includes('--quiet') ? UsageError : IncompleteError
   throw new Failure(`dbt ${args[0]} failed. Its messages are above, and its log is in ${env.DBT_LOG_PATH}.`)
 }
+
+/** Changes nothing in the models, so it needs no turn. */
+export const checkConnection = (warehouse: Warehouse, home: string): Promise<void> =>
+  runDbt({ warehouse, home, signal: new AbortController().signal }, ['debug', '--connection', '--quiet'], 2)
 
 async function projectFiles(): Promise<string[]> {
   const names = (await readdir(PROJECT, { recursive: true })).filter((name) =>
@@ -72,6 +87,12 @@ const inputs = async (warehouse: Warehouse) => [
 const stateOf = async (warehouse: Warehouse, given: unknown) =>
   fingerprint([given, await definitions(warehouse, 'analytics')])
 
+/** Whether the models have ever been built. */
+export async function hasMarts(warehouse: Warehouse): Promise<boolean> {
+  const [health] = await warehouse.rows<{ result: number }>('EXISTS TABLE analytics.pipeline_health')
+  return Boolean(health?.result)
+}
+
 /** Names the last whole build, unless its inputs or its outputs have changed since. The marker's comment holds the name. */
 export async function currentBuild(warehouse: Warehouse): Promise<string | undefined> {
   if (!(await existingTables(warehouse)).has(COMMITS)) return undefined
@@ -81,31 +102,32 @@ export async function currentBuild(warehouse: Warehouse): Promise<string | undef
 }
 
 /** `flags` must leave out no model and no test, since the marker vouches for them all. */
-async function buildAll(warehouse: Warehouse, home: string, flags: string[]): Promise<void> {
+async function buildAll(turn: Turn, flags: string[]): Promise<void> {
+  const { warehouse } = turn
   const before = await inputs(warehouse)
-  await runDbt(warehouse, home, [...BUILD, ...flags], 2)
+  await runDbt(turn, [...BUILD, ...flags], 2)
   await warehouse.execute(
     `CREATE OR REPLACE VIEW ${MARKER} AS (SELECT 1) COMMENT '${await stateOf(warehouse, before)}'`,
   )
 }
 
-async function buildIfChanged(warehouse: Warehouse, home: string): Promise<void> {
-  if (await currentBuild(warehouse)) return log('The models are up to date')
+async function buildIfChanged(turn: Turn): Promise<void> {
+  if (await currentBuild(turn.warehouse)) return log('The models are up to date')
   log('Building and testing the models with dbt')
-  await buildAll(warehouse, home, ['--quiet', '--no-write-json'])
+  await buildAll(turn, ['--quiet', '--no-write-json'])
 }
 
 /** With no `args`, builds and tests the models if anything has changed. Otherwise passes them to dbt. */
 export async function transform(warehouse: Warehouse, home: string, args?: string[]): Promise<void> {
   if (!(await existingTables(warehouse)).has('eth_raw.coverage')) {
-    throw new IncompleteError('The warehouse has not been loaded. Use "ethlake load" or "ethlake run" first.')
+    throw new IncompleteError(
+      'The warehouse has not been loaded. Use "ethlake load" or "ethlake run" first, or wait for the DAG s3_to_clickhouse.',
+    )
   }
-  // Two dbt processes would overwrite each other's files in the target folder.
-  await using _ = await lock(join(home, 'dbt', 'dbt.lock'), {
-    onWait: () => log('Waiting for another command to finish with dbt'),
-  })
-  if (!args) return await buildIfChanged(warehouse, home)
-  if (args.every((flag) => flag === '--full-refresh')) return await buildAll(warehouse, home, args)
+  await using held = await takeTurn(warehouse, home)
+  const turn = { warehouse, home, signal: held.signal }
+  if (!args) return await buildIfChanged(turn)
+  if (args.every((flag) => flag === '--full-refresh')) return await buildAll(turn, args)
   const namesCommand = args[0] !== undefined && !args[0].startsWith('-')
-  await runDbt(warehouse, home, namesCommand ? args : [...BUILD, ...args], namesCommand ? 1 : 2)
+  await runDbt(turn, namesCommand ? args : [...BUILD, ...args], namesCommand ? 1 : 2)
 }

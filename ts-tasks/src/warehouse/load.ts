@@ -3,15 +3,23 @@ import type { Project } from '../config/project.js'
 import type { Dataset } from '../datasets/dataset.js'
 import { DATASETS } from '../datasets/index.js'
 import type { LakeRecord } from '../lake/documents.js'
-import { DamagedFileError, type Lake } from '../lake/lake.js'
+import { DamagedFileError, DEMO_ID_PREFIX, type Lake } from '../lake/lake.js'
 import { projectTokens } from '../lake/tokens.js'
 import { IncompleteError, UsageError } from '../support/errors.js'
 import { counted, log } from '../support/log.js'
 import { type Bucket, isUnchanged, lakeBuckets, latestCommits, staleBuckets } from './buckets.js'
 import { insertLoad } from './insert.js'
 import { intoLoads } from './into-loads.js'
-import { publishProject } from './project-tables.js'
-import { bucketOf, COMMITS, ensureSchema, existingTables, loadsTable, publishTokens } from './schema.js'
+import { publishTable, staleProjectTables } from './project-tables.js'
+import {
+  bucketOf,
+  COMMITS,
+  ensureSchema,
+  existingTables,
+  hasTokens,
+  loadsTable,
+  publishTokens,
+} from './schema.js'
 import { quoted, type Warehouse } from './warehouse.js'
 
 /** A query that started before a commit may still be about to read the rows that it superseded. */
@@ -118,7 +126,10 @@ async function deleteBeatenLoads(warehouse: Warehouse, dataset: Dataset): Promis
   await warehouse.execute(`DELETE FROM ${loadsTable(dataset)} WHERE (${bucketOf}, load_id) IN (${pairs})`)
 }
 
-/** The embedded warehouse is a private copy and follows whichever lake is set. A server may be other people's too. */
+/**
+ * The embedded warehouse is a private copy and follows whichever lake is set. A server may be other people's too, so
+ * only the demo's data may be replaced there.
+ */
 export async function assertSameLake(
   warehouse: Warehouse,
   lake: Lake,
@@ -126,11 +137,37 @@ export async function assertSameLake(
 ): Promise<void> {
   if (warehouse.isEmbedded || !(await existingTables(warehouse)).has(COMMITS)) return
   const foreign = await warehouse.rows(
-    `SELECT 1 FROM ${COMMITS} WHERE lake_id != ${quoted(record?.id ?? '')} LIMIT 1`,
+    `SELECT 1 FROM ${COMMITS} WHERE lake_id != ${quoted(record?.id ?? '')} AND NOT startsWith(lake_id, '${DEMO_ID_PREFIX}') LIMIT 1`,
   )
   if (foreign.length === 0) return
   throw new UsageError(
     `ClickHouse at ${warehouse.server.url} was loaded from another lake than ${lake.store.location}. Check S3_PATH, or drop its databases eth_raw and analytics to start afresh.`,
+  )
+}
+
+export async function holdsOnlyDemo(warehouse: Warehouse): Promise<boolean> {
+  if (!(await existingTables(warehouse)).has(COMMITS)) return false
+  const query = `SELECT min(startsWith(lake_id, '${DEMO_ID_PREFIX}')) AS is_demo FROM ${COMMITS} HAVING is_demo`
+  return (await warehouse.rows(query)).length > 0
+}
+
+/** Whether `load` would change nothing. */
+export async function isLoaded(warehouse: Warehouse, lake: Lake, project: Project): Promise<boolean> {
+  const existing = await existingTables(warehouse)
+  const tables = DATASETS.flatMap((dataset) => [loadsTable(dataset), `eth_raw.${dataset.name}`])
+  if (![COMMITS, 'eth_raw.tokens', ...tables].every((table) => existing.has(table))) return false
+  const [record, commits, manifests] = [
+    await lake.existingRecord(),
+    await latestCommits(warehouse),
+    await lake.manifests({ settle: true }),
+  ]
+  const tokens = projectTokens(project, record.tokens)
+  return (
+    !manifests.some(({ doubted }) => doubted) &&
+    DATASETS.every((dataset) => staleBuckets(dataset, manifests, commits).length === 0) &&
+    (await staleProjectTables(warehouse, project, record, manifests)).length === 0 &&
+    tokens.unknown.length === 0 &&
+    (await hasTokens(warehouse, tokens.known))
   )
 }
 
@@ -160,6 +197,7 @@ export async function load(warehouse: Warehouse, lake: Lake, project: Project): 
       `The lake has no symbol or decimals for the token ${tokens.unknown[0]}. Use "ethlake run" once, or give both in ethlake.yaml.`,
     )
   }
-  await publishProject(warehouse, project, record, manifests)
+  for (const table of await staleProjectTables(warehouse, project, record, manifests))
+    await publishTable(warehouse, table)
   await publishTokens(warehouse, tokens.known)
 }

@@ -92,17 +92,14 @@ function checks(manifests: Manifest[]): Table {
   }
 }
 
+const commentOf = ({ name, columns, rows }: Table) => fingerprint([name, columns, rows])
+
 /** A table is filled aside and then takes over in one step. Its comment tells whether it is current. */
-async function publish(
-  warehouse: Warehouse,
-  { name, columns, rows }: Table,
-  current: Set<string>,
-): Promise<void> {
-  const comment = fingerprint([name, columns, rows])
-  if (current.has(comment)) return
+export async function publishTable(warehouse: Warehouse, table: Table): Promise<void> {
+  const { name, columns, rows } = table
   const draft = `eth_raw.${AUDIT_PREFIX}${randomBytes(8).toString('hex')}`
   await warehouse.execute(`CREATE TABLE ${draft} (${columns}) ENGINE = MergeTree ORDER BY ()
-    SETTINGS fsync_after_insert = 1 COMMENT '${comment}'`)
+    SETTINGS fsync_after_insert = 1 COMMENT '${commentOf(table)}'`)
   await warehouse.insert(draft, rows)
   await warehouse.execute(
     `CREATE TABLE IF NOT EXISTS eth_raw.${name} (${columns}) ENGINE = MergeTree ORDER BY ()`,
@@ -111,12 +108,12 @@ async function publish(
   await warehouse.execute(`DROP TABLE ${draft}`)
 }
 
-export async function publishProject(
+export async function staleProjectTables(
   warehouse: Warehouse,
   project: Project,
   record: LakeRecord,
   manifests: Manifest[],
-): Promise<void> {
+): Promise<Table[]> {
   const tables = [
     { name: 'chain', columns: 'chain_id UInt64', rows: [[record.chainId]] },
     contracts(project),
@@ -130,5 +127,5 @@ export async function publishProject(
     `SELECT comment FROM system.tables WHERE database = 'eth_raw' AND NOT startsWith(name, '${AUDIT_PREFIX}')`,
   )
   const current = new Set(comments.map(({ comment }) => comment))
-  for (const table of tables) await publish(warehouse, table, current)
+  return tables.filter((table) => !current.has(commentOf(table)))
 }

@@ -86,12 +86,22 @@ export async function ensureSchema(warehouse: Warehouse): Promise<void> {
   }
 }
 
+const tokenRows = (tokens: KnownToken[]) =>
+  tokens
+    .map(({ address, symbol, decimals }) => `(unhex('${address.slice(2)}'), ${quoted(symbol)}, ${decimals})`)
+    .sort()
+    .join(', ')
+
 /** A view of constants, so that it changes in one step and dbt sees the change in its definition. */
 export async function publishTokens(warehouse: Warehouse, tokens: KnownToken[]): Promise<void> {
-  const rows = tokens.map(
-    ({ address, symbol, decimals }) => `(unhex('${address.slice(2)}'), ${quoted(symbol)}, ${decimals})`,
-  )
   await warehouse.execute(`CREATE OR REPLACE VIEW eth_raw.tokens AS
     SELECT toFixedString(token.1, 20) AS address, token.2 AS symbol, token.3 AS decimals
-    FROM (SELECT arrayJoin(CAST([${rows.sort().join(', ')}], 'Array(Tuple(String, String, UInt8))')) AS token)`)
+    FROM (SELECT arrayJoin(CAST([${tokenRows(tokens)}], 'Array(Tuple(String, String, UInt8))')) AS token)`)
+}
+
+export async function hasTokens(warehouse: Warehouse, tokens: KnownToken[]): Promise<boolean> {
+  const shown = await warehouse.rows<KnownToken>(
+    "SELECT concat('0x', lower(hex(tokens.address))) AS address, symbol, decimals FROM eth_raw.tokens",
+  )
+  return tokenRows(shown) === tokenRows(tokens)
 }

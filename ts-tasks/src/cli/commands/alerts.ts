@@ -4,6 +4,7 @@ import { sendAlerts } from '../../alerts/send.js'
 import { Lake } from '../../lake/lake.js'
 import { IncompleteError, UsageError } from '../../support/errors.js'
 import { counted, log, printable } from '../../support/log.js'
+import { hasMarts } from '../../warehouse/dbt.js'
 import { assertSameLake } from '../../warehouse/load.js'
 import { Warehouse } from '../../warehouse/warehouse.js'
 import { storedContext } from '../context.js'
@@ -18,8 +19,8 @@ export async function alertsCommand(flags: { dry?: boolean; demo?: boolean }): P
   const record = await lake.existingRecord()
   await using warehouse = await Warehouse.open(settings)
   await assertSameLake(warehouse, lake, record)
-  const [health] = await warehouse.rows<{ result: number }>('EXISTS TABLE analytics.pipeline_health')
-  if (!health?.result) throw new IncompleteError('The models have not been built. Use "ethlake run" first.')
+  if (!(await hasMarts(warehouse)))
+    throw new IncompleteError('The models have not been built. Use "ethlake run" first.')
 
   const notices = isDry
     ? (await withDueAlerts(await readRecord(lake.store), { warehouse, thresholds: project.alerts })).outbox

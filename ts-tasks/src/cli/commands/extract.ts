@@ -98,7 +98,7 @@ export async function extractCommand(names: string[], flags: ExtractFlags): Prom
 
   const lake = await Lake.open(settings)
   const record = await lake.record()
-  await using session = await openSession(lake, settings.rpcUrls, flags)
+  await using session = await openSession(lake, settings, flags)
   const { node } = session
   const chain = await confirmChain(lake, node, { writes: !flags.dry })
   const tokens = isProject ? await resolveTokens(node, project, record?.tokens) : {}

@@ -8,9 +8,10 @@ import { digestOf, pageOf } from '../../metabase/questions.js'
 import { signIn } from '../../metabase/sign-in.js'
 import { lock } from '../../support/lock.js'
 import { log, printable } from '../../support/log.js'
+import { holdsOnlyDemo } from '../../warehouse/load.js'
 import { checkReader, ensureReader } from '../../warehouse/reader.js'
 import { Warehouse } from '../../warehouse/warehouse.js'
-import { realContext } from '../context.js'
+import { type Context, realContext } from '../context.js'
 
 const OUTCOMES: Record<Outcome, string> = {
   created: 'created',
@@ -21,14 +22,21 @@ const OUTCOMES: Record<Outcome, string> = {
 }
 
 /** Metabase may be set up before the first run, but its driver needs the database to exist. */
-async function describeModels(warehouse: Warehouse): Promise<Pick<Plan, 'symbols' | 'isMainnet'>> {
+async function describeModels(
+  warehouse: Warehouse,
+  { project, isDemo }: Context,
+): Promise<Pick<Plan, 'symbols' | 'isMainnet'>> {
+  const symbols = project.tokens.flatMap(({ symbol }) => symbol ?? []).sort()
+  const expected = { symbols: symbols.length === project.tokens.length ? symbols : [], isMainnet: !isDemo }
   const query =
     "SELECT name FROM system.tables WHERE database = 'analytics' AND name IN ('stg_tokens', 'pipeline_health')"
   if ((await warehouse.rows(query)).length < 2) {
     await warehouse.execute('CREATE DATABASE IF NOT EXISTS analytics')
     log('The models are not built yet, so the cards will fail until "ethlake run" has built them')
-    return { symbols: [], isMainnet: true }
+    return expected
   }
+  // Real data is about to replace it.
+  if (!isDemo && (await holdsOnlyDemo(warehouse))) return expected
   const tokens = await warehouse.rows<{ symbol: string }>(
     'SELECT symbol FROM analytics.stg_tokens ORDER BY symbol',
   )
@@ -47,7 +55,8 @@ function print(url: string, { dashboards, outcomes }: Report): void {
 }
 
 export async function metabaseCommand(): Promise<void> {
-  const { settings, project } = await realContext()
+  const context = await realContext()
+  const { settings, project } = context
   const target = metabaseSettings(settings)
   await using _ = await lock(join(settings.home, 'metabase.lock'))
   await using warehouse = await Warehouse.open(settings)
@@ -56,7 +65,7 @@ export async function metabaseCommand(): Promise<void> {
   // Only after signing in, or a mistyped password would lock Metabase out of ClickHouse.
   const reader = givenReader ?? (await ensureReader(warehouse, target.password))
   const report = await provision(metabase, {
-    ...(await describeModels(warehouse)),
+    ...(await describeModels(warehouse, context)),
     clickhouseUrl: target.clickhouseUrl,
     reader,
     pages: DASHBOARDS.map(pageOf),

@@ -1,6 +1,7 @@
 import { sendAlerts } from '../../alerts/send.js'
 import { Lake } from '../../lake/lake.js'
 import { projectTokens } from '../../lake/tokens.js'
+import { findHeader } from '../../rpc/headers.js'
 import { extract } from '../../sources/rpc/extract.js'
 import { followUp } from '../../sources/rpc/follow-up/index.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
@@ -32,7 +33,7 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
   const picks = await parsePicks(flags)
   const lake = await Lake.open(settings)
   const record = await lake.record()
-  await using session = await openSession(lake, settings.rpcUrls, flags)
+  await using session = await openSession(lake, settings, flags)
   const { node } = session
   const chain = await confirmChain(lake, node, { writes: !flags.dry })
   const tokens = await resolveTokens(node, project, record?.tokens)
@@ -50,11 +51,7 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
   // Opened before anything is written, so that a wrong setting does not show only after hours of extraction.
   await using warehouse = await Warehouse.open(settings)
   await assertSameLake(warehouse, lake, record)
-  await lake.claim(chain, (current) => ({
-    ...current,
-    wanted: union([...current.wanted, ...pieces.flat()]),
-    tokens: { ...current.tokens, ...tokens },
-  }))
+  await lake.want(chain, union(pieces.flat()), tokens)
   await untilUndamaged(lake, async (isFirstTry) => {
     await extract(session, isFirstTry ? plan : await makePlan(), makePlan)
     await proveAndMend(session, await toProve())
@@ -68,7 +65,8 @@ export async function runProject(context: Context, flags: RunFlags): Promise<voi
     await publishAround(rest.fetchReceipts(), () => publish(warehouse, lake, context))
   })
   console.log(await topSenders(warehouse, lake, context))
-  await sendAlerts(warehouse, lake, context, node)
+  const final = settings.alertWebhook && (await findHeader(node.at(node.final), node.final))
+  await sendAlerts(warehouse, lake, context, { finalTime: final?.timestamp })
   assertFinal(node, notFinal)
 }
 

@@ -144,8 +144,7 @@ async function auditWarehouse({ lake, settings, project, flags, scope, report }:
   await transform(warehouse, settings.home)
 }
 
-export async function verifyCommand(flags: VerifyFlags): Promise<void> {
-  const context = await storedContext(flags)
+export async function verifyProject(context: Context, flags: VerifyFlags): Promise<void> {
   const { rpcUrls } = context.settings
   if (flags.dry && !flags.full)
     throw new UsageError('--dry estimates the cost of --full. Give both, or neither.')
@@ -160,7 +159,7 @@ export async function verifyCommand(flags: VerifyFlags): Promise<void> {
   await using session =
     rpcUrls.length === 0
       ? undefined
-      : await openSession(lake, rpcUrls, flags).catch((error) => {
+      : await openSession(lake, context.settings, flags).catch((error) => {
           if (flags.full || error instanceof UsageError) throw error
           whyNoNode = messageOf(error)
           return undefined
@@ -190,3 +189,6 @@ export async function verifyCommand(flags: VerifyFlags): Promise<void> {
       : `Fetching blocks again ${NEEDS_NODE}`
   throw new IncompleteError(`${counted(left, 'problem')} ${flags.repair ? 'left' : 'found'}. ${remedy}`)
 }
+
+export const verifyCommand = async (flags: VerifyFlags): Promise<void> =>
+  verifyProject(await storedContext(flags), flags)

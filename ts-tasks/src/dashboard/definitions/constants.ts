@@ -64,6 +64,9 @@ export const HELPERS: Constants = {
         is_cut or p = period_of(first_loaded_day - 1) or p = period_of(last_loaded_day + 1),
         concat('Partial ', day_step), ''
     ))`,
+  chain_note: `(
+        select if(chain_id = 1, '', concat('This is chain ', chain_id, ', not mainnet.')) from analytics.pipeline_health
+    )`,
   hour_note: "(h -> if(has(partial_hours, h), 'Partial hour', ''))",
   names: '(select mapFromArrays(groupArray(address), groupArray(name)) from analytics.address_labels)',
   pool_names: '(select mapFromArrays(groupArray(pool), groupArray(name)) from analytics.dex_pools)',

@@ -3,6 +3,7 @@ import type { Lake } from '../../lake/lake.js'
 import { lakeFolder, STRAYS } from '../../lake/names.js'
 import { sum } from '../../support/collections.js'
 import { IncompleteError } from '../../support/errors.js'
+import { type Blocks, EVERY_BLOCK, overlaps, union } from '../../support/intervals.js'
 import { counted, log } from '../../support/log.js'
 import { startProgress } from '../../support/progress.js'
 import { runUntilSure } from './doubts.js'
@@ -18,12 +19,13 @@ export interface Session extends ReaderContext {
 /** Each round after the first takes up the blocks that were withdrawn, or left by losing a race to another process. */
 const MOST_ROUNDS = 20
 
-async function tidy(lake: Lake, jobs: Job[]): Promise<void> {
+async function tidy(lake: Lake, jobs: Job[], scope: Blocks): Promise<void> {
+  const own = union([...scope, ...jobs.flatMap(({ chunks }) => chunks.flat())])
   const outputs = jobs.flatMap((job) => job.outputs.filter(({ layout }) => !layout.isExport))
   const folders = new Set(outputs.map(({ folder }) => folder))
   const datasets = [...new Set(outputs.map(({ layout }) => layout.dataset))]
   const provisional = (await lake.manifests({ datasets })).filter(
-    (file) => file.provisional && folders.has(lakeFolder(file)),
+    (file) => file.provisional && folders.has(lakeFolder(file)) && overlaps(file.blocks, own),
   )
   await lake.amend(provisional, () => ({ provisional: undefined }))
   await lake.sweep()
@@ -35,7 +37,7 @@ async function tidy(lake: Lake, jobs: Job[]): Promise<void> {
 /** Carries out the plan, and whatever `replan` finds is still missing afterwards. */
 export async function extract(
   session: Session,
-  { jobs, deletedFolders, lostFollowUps = [] }: Plan,
+  { jobs, deletedFolders, lostFollowUps = [], scope = EVERY_BLOCK }: Plan,
   replan: () => Promise<Plan>,
 ): Promise<void> {
   const { lake, node, workers } = session
@@ -60,6 +62,6 @@ export async function extract(
     rows += progress.rows
     remaining = wonAll ? [] : (await replan()).jobs
   }
-  await tidy(lake, jobs)
+  await tidy(lake, jobs, scope)
   log(`Fetched ${counted(rows, 'row')} in ${((performance.now() - started) / 1000).toFixed(1)} s`)
 }

@@ -49,6 +49,8 @@ export interface Plan {
   deletedFolders: string[]
   /** Damaged files that are dropped, after which the logs that led to them call for them again. */
   lostFollowUps?: Manifest[]
+  /** The blocks that were asked for. Files outside them may be another process's work in hand. */
+  scope?: Blocks
 }
 
 export interface PlanOptions {

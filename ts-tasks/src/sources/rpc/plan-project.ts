@@ -78,5 +78,5 @@ export async function planProject(
     const unneeded = subtract(wanted, union(group.flatMap(({ blocks }) => blocks)))
     return lakeJobs(dataset, filter, without(chunks, unneeded), { replaces: overwrite || raw, raw })
   })
-  return { jobs: proving([...repairs, ...shareCalls(jobs)], options), ...lost }
+  return { jobs: proving([...repairs, ...shareCalls(jobs)], options), scope: wanted, ...lost }
 }

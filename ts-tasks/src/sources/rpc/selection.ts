@@ -129,11 +129,17 @@ function finalPart(node: Node, pieces: Blocks[]): Selection {
 export const select = async (node: Node, picks: Pick[], alignTo?: number): Promise<Selection> =>
   finalPart(node, await Promise.all(picks.map((pick) => resolve(node, pick, alignTo))))
 
-/** From the first block stamped at or after `time` to the last final one. */
-export async function selectSince(node: Node, time: number): Promise<Selection> {
+async function firstBlockFrom(node: Node, time: number): Promise<number> {
   const before = await lastBlockBy(node, time)
-  const first = before?.timestamp === time ? before.number : (before?.number ?? -1) + 1
-  return finalPart(node, [[[first, Math.max(first, node.final)]]])
+  return before?.timestamp === time ? before.number : (before?.number ?? -1) + 1
+}
+
+/** From the first block stamped at or after `time` to the last final one that is stamped before `until`. */
+export async function selectSince(node: Node, time: number, until?: number): Promise<Selection> {
+  const first = await firstBlockFrom(node, time)
+  const next = until === undefined ? Number.POSITIVE_INFINITY : await firstBlockFrom(node, until)
+  if (next === 0) throw new UsageError('The dates end before the chain begins. Give later ones.')
+  return finalPart(node, [[[first, Math.max(first, Math.min(next - 1, node.final))]]])
 }
 
 /** The ranges that the project wants, carried on to the last final block. */

@@ -32,6 +32,25 @@ function contextOf(session: Session, { project, scope }: FollowUpOptions): Follo
   }
 }
 
+const tradedTokens = ({ project, only }: FollowUpOptions) =>
+  only ? [] : project.tokens.map(({ address }) => address)
+
+function unread(error: unknown): never {
+  throw explained(error, 'Balances, prices or pools could not be read')
+}
+
+async function readState(context: FollowUpContext, options: FollowUpOptions): Promise<void> {
+  const { tokens } = options.project
+  for (const token of tokens) await readBalances(context, token)
+  if (tokens.length > 0) await readFeeds(context)
+  if (tokens.some(({ address }) => address === WBTC.address)) await readWbtc(context)
+  for (const token of tradedTokens(options)) await findPools(context, token)
+}
+
+/** The first half of `followUp`, for a caller that extracts the contracts that it finds in parallel. */
+export const findContracts = (session: Session, options: FollowUpOptions): Promise<void> =>
+  readState(contextOf(session, options), options).catch(unread)
+
 /**
  * Reads the state that the tokens' logs call for, and extracts the contracts that this brings to light. They share one
  * pass over the blocks, since on a small plan each pass takes minutes. Gives the slow step that is left.
@@ -41,18 +60,14 @@ export async function followUp(
   options: FollowUpOptions,
 ): Promise<{ fetchReceipts(): Promise<void> }> {
   const context = contextOf(session, options)
-  const { tokens } = options.project
-  const traded = options.only ? [] : tokens.map(({ address }) => address)
+  const traded = tradedTokens(options)
   try {
-    for (const token of tokens) await readBalances(context, token)
-    if (tokens.length > 0) await readFeeds(context)
-    if (tokens.some(({ address }) => address === WBTC.address)) await readWbtc(context)
-    for (const token of traded) await findPools(context, token)
+    await readState(context, options)
     const plan = await options.plan()
     if (plan.jobs.length > 0) await extract(session, plan, options.plan)
     for (const token of traded) await findV4Pools(context, token)
   } catch (error) {
-    throw explained(error, 'Balances, prices or pools could not be read')
+    unread(error)
   }
   return { fetchReceipts: async () => (traded.length > 0 ? fetchReceipts(context) : undefined) }
 }
