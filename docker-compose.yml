@@ -87,7 +87,7 @@ services:
       - -s3.port=8333
       - -s3.config=/config/identities.json
     ports:
-      - 127.0.0.1:8333:8333
+      - "127.0.0.1:8333:8333"
     volumes:
       - ./.ethlake/stack/s3:/data
       - s3-config:/config:ro
@@ -109,7 +109,7 @@ services:
     environment:
       CLICKHOUSE_SKIP_USER_SETUP: "1"
     ports:
-      - 127.0.0.1:8123:8123
+      - "127.0.0.1:8123:8123"
     ulimits:
       nofile: 262144
     volumes:
@@ -157,7 +157,7 @@ services:
     <<: *airflow
     command: [airflow, api-server, --host, 0.0.0.0, --port, "8080"]
     ports:
-      - 127.0.0.1:8081:8080
+      - "127.0.0.1:8081:8080"
     healthcheck:
       <<: *healthcheck
       test:
@@ -213,7 +213,7 @@ services:
       MB_HTTP_CHANNEL_ALLOWED_NETWORKS: allow-private
       MB_LOAD_SAMPLE_CONTENT: "false"
     ports:
-      - 127.0.0.1:3000:3000
+      - "127.0.0.1:3000:3000"
     volumes:
       - metabase-config:/config:ro
     extra_hosts:

@@ -25,6 +25,7 @@ class ProcessStep(Step):
             encoding="utf-8",
             errors="replace",
         )
+        self.log.info("Process %s runs: ethlake %s", self.process.pid, " ".join(arguments))
         lines = []
         for line in self.process.stdout or ():
             lines.append(line.rstrip())

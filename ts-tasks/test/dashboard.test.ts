@@ -10,12 +10,13 @@ import { takeSnapshot } from '../src/dashboard/take-snapshot.js'
 import { packagePath } from '../src/support/paths.js'
 import { quoted, Warehouse } from '../src/warehouse/warehouse.js'
 import { chromiumPath, launchChromium, visit } from './support/browser.js'
+import { demoWorkspace } from './support/demo.js'
 import { workspace } from './support/workspace.js'
 
 const CARDS = new Map(DASHBOARDS.flatMap(({ cards }) => cards).map((card) => [card.id, card]))
 const HOSTILE = `</script><img src=x onerror=alert(1)>'"\\ $& [[{{token}}]] ${'W'.repeat(200)}`
 
-const space = workspace()
+let space
 let warehouse
 let browser
 /** The columns of each mart that a card reads. */
@@ -40,8 +41,8 @@ async function openPage(isDemo, options = {}) {
 }
 
 beforeAll(async () => {
-  await space.run('demo')
-  warehouse = await Warehouse.open({ home: join(space.folder, '.ethlake/demo') })
+  space = await demoWorkspace()
+  warehouse = await Warehouse.open(space)
   await warehouse.execute('CREATE DATABASE demo_marts')
   const allSql = [...CARDS.values()].map(cardSql).join('\n')
   for (const mart of new Set(['stg_tokens', ...allSql.match(/(?<=analytics\.)\w+/g)])) {

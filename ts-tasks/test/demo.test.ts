@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startAnvil } from '../src/devnet/anvil.js'
 import { startDemoChain } from '../src/devnet/demo-chain.js'
 import { flowsIn, sentTotals, WBTC } from './support/chain.js'
+import { demoWorkspace } from './support/demo.js'
 import { startProxy } from './support/servers.js'
 import { workspace } from './support/workspace.js'
 
@@ -17,8 +18,8 @@ beforeAll(async () => {
 afterAll(() => chain[Symbol.asyncDispose]())
 
 test('with no RPC_URL, start is the labelled demo, and its marts equal the chain', async () => {
-  const space = workspace()
-  const { stdout, stderr } = await space.run('start')
+  const space = await demoWorkspace()
+  const { stdout, stderr } = space.printed
   expect(stderr).toContain('RPC_URL is not set, so this is the demo')
   expect(stdout).toMatch(/^Top WBTC senders on the DEMO chain/)
   expect(space.files(/./)).toEqual([])

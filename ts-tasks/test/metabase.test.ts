@@ -5,6 +5,7 @@ import { ALERTS } from '../src/alerts/definitions.js'
 import { DEFAULT_PROJECT } from '../src/config/project.js'
 import { DASHBOARDS } from '../src/dashboard/definitions/index.js'
 import { startClickHouseWithUsers } from './support/clickhouse-users.js'
+import { demoWorkspace } from './support/demo.js'
 import { startMetabase } from './support/metabase.js'
 import { loadSchemas, mb } from './support/metabase-schemas.js'
 import { serve } from './support/servers.js'
@@ -37,9 +38,8 @@ const settingsFor = ({ url }) => ({
 })
 
 beforeAll(async () => {
-  const demo = workspace()
-  await demo.run('demo')
-  clickhouse = await startClickHouseWithUsers(join(demo.folder, '.ethlake/demo/clickhouse'), {
+  const demo = await demoWorkspace()
+  clickhouse = await startClickHouseWithUsers(join(demo.home, 'clickhouse'), {
     modest: given(READS),
     writer: given([...READS, 'GRANT INSERT(key) ON other.table']),
     browser: given([...READS, 'GRANT READ ON URL'], 2),

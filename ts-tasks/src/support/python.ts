@@ -39,7 +39,7 @@ async function runStep(command: string, args: string[], remedy: string): Promise
   }
 }
 
-async function findUv(): Promise<string> {
+export async function findUv(): Promise<string> {
   const { execa } = await import('execa')
   if (!(await execa('uv', ['--version'], { reject: false })).failed) return 'uv'
   const folder = await cached(`uv-${UV_VERSION}`, (target) =>

@@ -37,7 +37,7 @@ export const startProxy = (target, meddle) =>
       connection: ____,
       ...headers
     } = incoming.headers
-    const call = { method: incoming.method, path: incoming.url, body }
+    const call = { method: incoming.method, path: incoming.url, headers, body }
     const fate = await meddle(call)
     if (fate === 'refuse') return response.destroy()
     // The target may have been killed.

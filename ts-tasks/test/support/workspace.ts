@@ -5,8 +5,17 @@ import { execa } from 'execa'
 import { expect } from 'vitest'
 import { packagePath } from '../../src/support/paths.js'
 import { flowsOnlyPackage } from './flows-only.js'
+import { warmPython } from './warm-dbt.js'
 
 export const tempFolder = () => realpathSync(mkdtempSync(join(process.env.ETHLAKE_TEST_ROOT, 'w-')))
+
+/** This machine's settings for npm, without those by which `npm test` ties it to the project. */
+export const npmEnvironment = () =>
+  Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^npm_(lifecycle|package|command|config_local_prefix)|^NODE_ENV$/.test(name),
+    ),
+  )
 
 const EXTRACTED_FILE = /^(?!contract_reads|pools|swap_receipts).*\.parquet$/
 
@@ -14,7 +23,14 @@ const EXTRACTED_FILE = /^(?!contract_reads|pools|swap_receipts).*\.parquet$/
 export function workspace(settings = {}, root = packagePath()) {
   const folder = tempFolder()
   const { PATH, HOME, XDG_CACHE_HOME } = process.env
-  const env = { PATH, HOME, XDG_CACHE_HOME, AWS_EC2_METADATA_DISABLED: 'true', ...settings }
+  const env = {
+    PATH,
+    HOME,
+    XDG_CACHE_HOME,
+    AWS_EC2_METADATA_DISABLED: 'true',
+    ETHLAKE_PYTHON: warmPython(),
+    ...settings,
+  }
   const lake = join(folder, '.ethlake/lake')
 
   /** A string is split at spaces. Gives the outcome whatever the exit code. */
