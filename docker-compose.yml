@@ -75,7 +75,7 @@ services:
   s3:
     <<: *service
     image: chrislusf/seaweedfs:4.53
-    # Only the S3 port asks for a key, so the others stay on the container's loopback.
+    # The master, volume and filer ask for no key, so they stay on the container's loopback.
     command:
       - server
       - -dir=/data
@@ -85,6 +85,7 @@ services:
       - -s3
       - -s3.ip.bind=0.0.0.0
       - -s3.port=8333
+      - -s3.port.iceberg=0
       - -s3.config=/config/identities.json
     ports:
       - "127.0.0.1:8333:8333"

@@ -17,6 +17,8 @@ DAG_OPTIONS: dict[str, Any] = {
     # Each run takes on all that is missing, so one at a time is enough and none needs catching up.
     "catchup": False,
     "max_active_runs": 1,
+    # Airflow's own backfill would make a green run for each past hour, and fetch none of those hours' blocks.
+    "allowed_run_types": ["scheduled", "asset_triggered", "manual", "operator_triggered"],
     "tags": {"ethlake"},
     "default_args": {
         "owner": "ethlake",

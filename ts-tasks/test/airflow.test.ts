@@ -10,7 +10,7 @@ import { serve, startProxy, startS3 } from './support/servers.js'
 import { workspace } from './support/workspace.js'
 
 const [KEY, HOOK_KEY, PASSWORD] = ['Provider0Key0123', 'Hook0Key0123', 'chosen-password']
-const PATIENCE = { timeout: 600_000, interval: 1000 }
+const PATIENCE = { timeout: 400_000, interval: 1000 }
 vi.setConfig({ testTimeout: PATIENCE.timeout })
 
 const held = new AsyncDisposableStack()
@@ -92,7 +92,7 @@ beforeAll(async () => {
     ALERT_WEBHOOK_URL: `${hook.url}/${HOOK_KEY}`,
     AIRFLOW_PASSWORD: PASSWORD,
     // Its one run comes at once, and no other during the test.
-    ETHLAKE_SCHEDULE: '0 0 29 2 *',
+    ETHLAKE_SCHEDULE: '@yearly',
   }
   space.write(
     '.env',
@@ -104,7 +104,7 @@ beforeAll(async () => {
   const port = await getPort({ host: '127.0.0.1' })
   const airflow = space.attempt(`airflow --port ${port}`)
   held.defer(async () => {
-    airflow.kill()
+    process.kill(airflow.pid)
     expect(await airflow).toMatchObject({ exitCode: 0, stdout: url })
   })
   url = `http://127.0.0.1:${port}`

@@ -1,5 +1,14 @@
 /** The images' build steps and the stack's commands, run outside Docker on only the files that each image copies. */
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chownSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'dotenv'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
@@ -55,7 +64,7 @@ test("DockerOperator starts the task image with the compose file's network and v
     (await airflow.start(['airflow', 'tasks', 'test', ...args], { env })).all
 
   expect(await testTask('eth_to_s3', 'plan', '--task-params', '{"blocks": "1900:2171"}')).toMatch(
-    /Pushing xcom/,
+    /ETHLAKE_RESULT \{"windows":\["1900:2171"\]\}.*Pushing xcom.*new_state=success/s,
   )
   expect(await testTask('eth_to_s3', 'plan', '--task-params', '{"blocks": "x"}')).toMatch(
     /AirflowFailException: Error: --blocks "x"/,
@@ -64,9 +73,9 @@ test("DockerOperator starts the task image with the compose file's network and v
   expect(created).toMatchObject({
     Image: compose.services.dbt.image,
     Cmd: ['ethlake', 'task', 'plan', '--share=0.9', '--blocks=1900:2171'],
-    Env: [],
     HostConfig: { NetworkMode: compose.networks.default.name, ExtraHosts: compose.services.dbt.extra_hosts },
   })
+  expect(created.Env).toBeUndefined()
   expect(created.HostConfig.Mounts).toMatchObject(
     compose.services.dbt.volumes
       .map((volume) => volume.split(':'))
@@ -79,6 +88,19 @@ test("DockerOperator starts the task image with the compose file's network and v
   )
   expect(engine.containers.map(({ isRemoved }) => isRemoved)).toEqual([true, true])
 })
+
+test.runIf(process.getuid() === 0)(
+  "the scheduler's entry script drops root, and keeps the socket's group",
+  async () => {
+    const socket = join(project, 'socket')
+    writeFileSync(socket, '')
+    chownSync(socket, 0, 987)
+    const command = [compose.services['airflow-scheduler'].command[0], 'id']
+    expect(await run(airflow, command, { env: { DOCKER_HOST: `unix://${socket}` }, cwd: '/' })).toMatch(
+      /^uid=50000\S* gid=50000\S* groups=50000[^,]*,987[^,]*$/,
+    )
+  },
+)
 
 test('both dbt commands build the models, and the log that the dbt container follows shows them', async () => {
   await inTasks('ethlake task extract --blocks=1900:2171')

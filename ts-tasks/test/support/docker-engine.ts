@@ -29,7 +29,7 @@ export async function startDockerEngine(run) {
   }
 
   const server = createServer(async (request, response) =>
-    response.end(JSON.stringify(await answer(request))),
+    response.end(request.url.endsWith('/_ping') ? 'OK' : JSON.stringify(await answer(request))),
   )
   server.on('upgrade', (request, socket) => {
     at(request.url).attached = socket

@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { open } from 'node:fs/promises'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -11,6 +10,7 @@ import { lockIfFree } from '../../support/lock.js'
 import { log } from '../../support/log.js'
 import { packagePath } from '../../support/paths.js'
 import { pythonEnvironment } from '../../support/python.js'
+import { untilStopped } from '../../support/signals.js'
 import { startTethered } from '../../support/tether.js'
 import { realContext } from '../context.js'
 
@@ -88,7 +88,7 @@ export async function airflowCommand(args: string[], { port }: { port: number })
   await using running = new AsyncDisposableStack()
   const ended = new AbortController()
   running.defer(() => ended.abort())
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])
+  const stopped = untilStopped()
   const failed = partsOf(port).map(async (part) => {
     await running.use(start(part, toLog)).exitCode
     throw failure(part[0] as string)

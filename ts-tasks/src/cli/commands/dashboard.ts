@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { stat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { FreshSnapshots } from '../../dashboard/fresh-snapshots.js'
@@ -7,6 +6,7 @@ import { serveDashboard } from '../../dashboard/serve.js'
 import { noMarts } from '../../dashboard/take-snapshot.js'
 import { messageOf, UsageError } from '../../support/errors.js'
 import { log } from '../../support/log.js'
+import { untilStopped } from '../../support/signals.js'
 import { Warehouse } from '../../warehouse/warehouse.js'
 import { type Context, storedContext } from '../context.js'
 
@@ -21,7 +21,7 @@ async function serve({ settings, isDemo }: Context, port: number): Promise<void>
   await using snapshots = new FreshSnapshots(() => Warehouse.open(settings), isDemo)
   await using server = await serveDashboard(snapshots, port)
   await snapshots.current()
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])
+  const stopped = untilStopped()
   console.log(server.url)
   log('The page follows the marts while it is open. Press Ctrl-C to stop.')
   await stopped
