@@ -173,7 +173,16 @@ services:
 
   airflow-scheduler:
     <<: *airflow
-    command: [with-docker-socket, airflow, scheduler, --skip-serve-logs]
+    command:
+      [
+        with-docker-socket,
+        python,
+        /opt/venv/bin/own_task_containers.py,
+        airflow,
+        scheduler,
+        --skip-serve-logs,
+      ]
+    stop_grace_period: 1m
     # Only until with-docker-socket has joined the socket's group.
     user: root
     volumes:

@@ -43,9 +43,9 @@ schedule = CronTriggerTimetable(
 
 with DAG("eth_to_s3", schedule=schedule, params=BACKFILL, doc_md=__doc__, **DAG_OPTIONS) as eth_to_s3:
     plan = task("plan", share=SHARE, flags=backfill)
-    reconcile = task("reconcile", share=SHARE)
+    # Blocks that the node cannot give fail the run, but must not keep the others from the marts.
+    reconcile = task("reconcile", share=SHARE, trigger_rule="all_done")
     extract("extract", plan, SHARE) >> reconcile
-    publish = task("publish", share=SHARE, outlets=[LAKE])
+    publish = task("publish", share=SHARE, outlets=[LAKE], trigger_rule="all_done")
     extract("extract_found", reconcile, SHARE) >> publish >> task("receipts", share=SHARE, outlets=[LAKE])
-    task("watch")
     report_failures(eth_to_s3)

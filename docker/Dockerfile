@@ -35,9 +35,10 @@ COPY --from=cli /usr/local/bin/node /usr/local/bin/node
 COPY --from=dbt-packages /opt/venv /opt/venv
 COPY --from=cli /opt/ethlake/node_modules /opt/ethlake/node_modules
 COPY --from=cli /opt/ethlake/dist /opt/ethlake/dist
-COPY package.json /opt/ethlake/
-COPY dbt /opt/ethlake/dbt
-COPY docker/bin /opt/ethlake/bin
+# With a mode, since a checkout may be readable by its owner alone.
+COPY --chmod=755 package.json /opt/ethlake/
+COPY --chmod=755 dbt /opt/ethlake/dbt
+COPY --chmod=755 docker/bin /opt/ethlake/bin
 RUN mkdir /config /data && chown ethlake /data
 ENV PATH=/opt/ethlake/bin:$PATH ETHLAKE_HOME=/data ETHLAKE_PYTHON=/opt/venv DBT_LOG_LEVEL_FILE=info
 USER ethlake
@@ -46,8 +47,8 @@ CMD ["ethlake", "--help"]
 
 FROM base AS airflow
 COPY --from=airflow-packages /opt/venv /opt/venv
-COPY dags /opt/airflow/dags
-COPY docker/with-docker-socket /opt/venv/bin/
+COPY --chmod=755 dags /opt/airflow/dags
+COPY --chmod=755 docker/with-docker-socket docker/own_task_containers.py /opt/venv/bin/
 RUN mkdir /config /opt/airflow/logs && chown ethlake /opt/airflow /opt/airflow/logs
 ENV PATH=/opt/venv/bin:$PATH AIRFLOW_HOME=/opt/airflow AIRFLOW_CONFIG=/config/airflow.cfg
 USER ethlake

@@ -5,7 +5,7 @@ import { execa } from 'execa'
 import { pythonEnvironment } from '../ts-tasks/src/support/python.js'
 
 const python = await pythonEnvironment('dev')
-const PYTHON_SOURCE = ['dags', 'python', 'ts-tasks/bench']
+const PYTHON_SOURCE = ['dags', 'docker/own_task_containers.py', 'python', 'ts-tasks/bench']
 
 const MYPY_FLAGS = ['--strict', '--ignore-missing-imports', '--cache-dir=/dev/null']
 

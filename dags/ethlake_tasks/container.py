@@ -23,6 +23,7 @@ class ContainerStep(Step, DockerOperator):
             # The default binds a folder that exists only in the scheduler's own container.
             "mount_tmp_dir": False,
             "auto_remove": "force",
+            "labels": {"ethlake.task": "true"},
             "xcom_all": True,
         }
         super().__init__(**(kwargs | container))

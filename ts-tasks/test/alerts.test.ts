@@ -27,7 +27,7 @@ const MARTS = {
   int_holdings: 'token_address String, stretch UInt32, address String, opening_raw Nullable(UInt256)',
   pipeline_coverage:
     'subject String, token_address String, first_block UInt32, last_block UInt32, is_covered Bool',
-  pipeline_health: `last_block UInt32, last_block_time ${TIME}`,
+  pipeline_health: `chain_id UInt64 DEFAULT 1, last_block UInt32, last_block_time ${TIME}`,
 }
 
 const warehouse = await Warehouse.open({ home: tempFolder() })

@@ -17,7 +17,7 @@ import { flowsIn, holder, logsIn, makeChain, sentTotals } from './support/chain.
 import { startDockerEngine } from './support/docker-engine.js'
 import { buildImages, compose } from './support/images.js'
 import { replayNode } from './support/replay-node.js'
-import { startClickHouse, startS3 } from './support/servers.js'
+import { serve, startClickHouse, startS3 } from './support/servers.js'
 import { tempFolder, workspace } from './support/workspace.js'
 
 vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 })
@@ -64,7 +64,7 @@ test("DockerOperator starts the task image with the compose file's network and v
     (await airflow.start(['airflow', 'tasks', 'test', ...args], { env })).all
 
   expect(await testTask('eth_to_s3', 'plan', '--task-params', '{"blocks": "1900:2171"}')).toMatch(
-    /ETHLAKE_RESULT \{"windows":\["1900:2171"\]\}.*Pushing xcom.*new_state=success/s,
+    /ETHLAKE_RESULT \{"windows":\["1871:2171",.*Pushing xcom.*new_state=success/s,
   )
   expect(await testTask('eth_to_s3', 'plan', '--task-params', '{"blocks": "x"}')).toMatch(
     /AirflowFailException: Error: --blocks "x"/,
@@ -87,6 +87,21 @@ test("DockerOperator starts the task image with the compose file's network and v
       })),
   )
   expect(engine.containers.map(({ isRemoved }) => isRemoved)).toEqual([true, true])
+
+  // The scheduler's entry script clears away what a crash has left, and what is running when it is stopped.
+  const leaveBehind = (Labels) => engine.containers[engine.containers.push({ created: { Labels } }) - 1]
+  const [crashed, foreign] = [leaveBehind(created.Labels), leaveBehind({})]
+  const entry = compose.services['airflow-scheduler'].command.slice(1, 3)
+  const scheduler = airflow.start([...entry, 'sh', '-c', 'sleep 1; touch up; exec sleep 600'], {
+    env,
+    cwd: project,
+  })
+  await vi.waitUntil(() => existsSync(join(project, 'up')), 60_000)
+  expect(crashed.isRemoved).toBe(true)
+  const running = leaveBehind(created.Labels)
+  process.kill(scheduler.pid)
+  await scheduler
+  expect([running.isRemoved, foreign.isRemoved]).toEqual([true, undefined])
 })
 
 test.runIf(process.getuid() === 0)(
@@ -118,18 +133,22 @@ test('both dbt commands build the models, and the log that the dbt container fol
 })
 
 test('once RPC_URL is set, real data replaces the demo, and the demo can never replace it', async () => {
-  const blocks = makeChain({ first: 9900, count: 100 })
+  const blocks = makeChain()
   using node = await replayNode(blocks)
   writeFileSync(join(project, '.env'), 'RPC_URL=https://node.example/key')
   writeFileSync(join(project, 'ethlake.yaml'), 'labels: own/labels.csv')
   mkdirSync(join(project, 'own'))
   writeFileSync(join(project, 'own/labels.csv'), `address,name,category\n${holder(1)},Ours,exchange`)
   await up()
-  const env = { ...reachable, RPC_URL: node.url }
-  for (const step of ['plan --blocks=9900:', 'extract --blocks=9900:', 'load'])
+  using hook = await serve((_, __, response) => response.writeHead(500).end())
+  const env = { ...reachable, RPC_URL: node.url, ALERT_WEBHOOK_URL: hook.url }
+  await run(tasks, 'ethlake task plan', { env })
+  for (const step of ['extract --blocks=0:', 'load']) {
+    expect(await run(tasks, 'ethlake task watch', { env })).toContain('The models hold the demo')
     await run(tasks, `ethlake task ${step}`, { env })
+  }
   await run(tasks, 'dbt run --select +wbtc_flows', { env })
-  expect(await flowsIn(warehouse)).toEqual(sentTotals(logsIn(blocks, 9900, 9999)))
+  expect(await flowsIn(warehouse)).toEqual(sentTotals(logsIn(blocks)))
   expect(await warehouse.value(`SELECT name FROM eth_raw.labels WHERE address = '${holder(1)}'`)).toBe('Ours')
 
   rmSync(join(project, '.env'))

@@ -3,9 +3,10 @@ import { mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'no
 import { dirname, join } from 'node:path'
 import pMap from 'p-map'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
+import { S3Store } from '../src/lake/s3-store.js'
 import { BOTH, idsOf, logsIn, makeChain, WBTC } from './support/chain.js'
 import { replayNode } from './support/replay-node.js'
-import { startProxy, startS3 } from './support/servers.js'
+import { serve, startProxy, startS3 } from './support/servers.js'
 import { duck, rangesOf, tempFolder, workspace } from './support/workspace.js'
 
 const blocks = makeChain({ count: 100 })
@@ -165,6 +166,23 @@ describe('on S3', () => {
     const space = lakeIn('S3', { AWS_ENDPOINT_URL: proxy.url })
     await space.run('extract logs')
     expect(await space.audit()).toEqual({ ids: allIds, ranges: [[0, 99]], staged: [] })
+  })
+
+  test('a move that is repeated does nothing, whatever the server says of its source', async () => {
+    const space = lakeIn('S3')
+    // As SeaweedFS answers.
+    using server = await serve((request, _, response) => {
+      if (request.method === 'PUT')
+        return response.writeHead(400).end('<Error><Code>InvalidArgument</Code></Error>')
+      const listed = request.url.includes('prefix=there') ? '<Contents><Key>there</Key></Contents>' : ''
+      return response.end(`<ListBucketResult>${listed}</ListBucketResult>`)
+    })
+    for (const [name, value] of Object.entries({ ...s3.settings(''), AWS_ENDPOINT_URL: server.url }))
+      vi.stubEnv(name, value)
+    const store = new S3Store('lakes', '', space.folder)
+    await expect(store.move('gone', 'to')).resolves.toBeUndefined()
+    await expect(store.move('there', 'to')).rejects.toThrow('Could not write to')
+    vi.unstubAllEnvs()
   })
 
   test('a repair that loses a race for the index still puts the file back', async () => {

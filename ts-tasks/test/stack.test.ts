@@ -85,6 +85,7 @@ describe('init', () => {
   test.each([
     ['S3_PATH=data/lake', 'S3_PATH is the folder "data/lake"'],
     ['CLICKHOUSE_CREDS=a><b:secret', 'names the user "a><b"'],
+    ['ETHLAKE_SCHEDULE=hourly', 'ETHLAKE_SCHEDULE is "hourly"'],
     ['ETHLAKE_ONLY=tokens', 'ETHLAKE_ONLY is "tokens"'],
     ['RPC_REQUESTS_PER_SECOND=fast', 'RPC_REQUESTS_PER_SECOND is "fast"'],
   ])('refuses %s', async (line, message) => {

@@ -1,5 +1,5 @@
 /** The DAGs' steps, called as the operator calls them. */
-import { cpSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as fc from 'fast-check'
@@ -7,6 +7,8 @@ import { expect, test } from 'vitest'
 import { nextSlice } from '../src/cli/tasks/audit.js'
 import { pacingOf } from '../src/cli/tasks/task.js'
 import { windowsOf } from '../src/cli/tasks/windows.js'
+import { localSettings } from '../src/config/settings.js'
+import { Lake } from '../src/lake/lake.js'
 import { count, intersect, subtract, union } from '../src/support/intervals.js'
 import { takeTurn } from '../src/warehouse/dbt-turn.js'
 import { Warehouse } from '../src/warehouse/warehouse.js'
@@ -67,14 +69,23 @@ test('a backfill by days wants the blocks of those UTC days, both included', asy
   using node = await replayNode(blocks)
   const midnight = blocks.find(({ number }) => timeOf(number) >= Date.UTC(2023, 10, 15) / 1000).number
   const space = flowsWorkspace({ RPC_URL: node.url })
+  await (await Lake.open(localSettings(join(space.folder, '.ethlake')))).want(
+    { chainId: 1337 },
+    [[699, 699]],
+    {},
+  )
   expect(await step(space, 'plan --first-day=2023-11-14T23:50 --last-day=2023-11-14')).toEqual({
-    windows: [`${midnight - 50}:${midnight}`],
+    windows: [`${midnight - 50}:700`],
   })
+  expect((await space.status()).wanted).toEqual([
+    [midnight - 50, midnight - 1],
+    [699, 699],
+  ])
   await step(space, 'plan --first-day=2023-11-15 --last-day=2030-01-01')
-  expect((await space.status()).wanted).toEqual([[midnight - 50, 699]])
 
   for (const [flags, message] of [
     ['--first-day=2023-11-16 --last-day=2023-11-14', 'is before the first'],
+    ['--blocks=5:500', 'does not have block 5'],
     ['--last-day=2023-11-14', 'there is no first day'],
     ['--blocks=1:2 --first-day=2023-11-14', 'Leave out one'],
     ['--first-day=2023-02-30', 'The first day is "2023-02-30"'],
@@ -96,14 +107,13 @@ test('a deployment that lacks only RPC_URL fails, instead of running the demo', 
 })
 
 test('publish wakes the second DAG whenever the marts are behind, and a damaged file comes back', async () => {
-  using node = await replayNode(makeChain({ first: 9900, count: 100 }))
+  using node = await replayNode(makeChain())
   const space = flowsWorkspace({ RPC_URL: node.url })
-  await step(space, 'plan --blocks=9900:')
-  await step(space, 'extract --blocks=9900:')
+  await step(space, 'plan')
+  await step(space, 'extract --blocks=0:')
   expect(await step(space, 'publish')).toEqual({})
 
   const path = join(space.lake, space.files()[0])
-  cpSync(path, join(space.folder, 'whole'))
   writeFileSync(path, 'XXXX', { flag: 'r+' })
   expect((await space.attempt('task load')).stderr).toContain('does not match its manifest')
   expect(await step(space, 'plan')).toEqual({ windows: [] })
@@ -113,6 +123,24 @@ test('publish wakes the second DAG whenever the marts are behind, and a damaged 
 
   space.write('ethlake.yaml', 'alerts: {whale_usd: 5}')
   expect(await step(space, 'publish')).toEqual({})
+})
+
+test('a first backfill leaves the blocks in between alone, and one that fails holds up nothing and can be given up', async () => {
+  const intercept = ({ range }) => (range?.[0] < 100 ? { status: 402, body: 'Payment Required' } : undefined)
+  using node = await replayNode(makeChain({ count: 7400, logsOf: () => [] }), { intercept })
+  const space = flowsWorkspace({ RPC_URL: node.url })
+  await step(space, 'plan --blocks=0:50')
+  expect((await space.status()).wanted).toEqual([
+    [0, 49],
+    [200, 7399],
+  ])
+  expect((await space.attempt('task extract --blocks=0:200')).exitCode).toBe(1)
+  await step(space, 'extract --blocks=200:')
+  expect(await step(space, 'reconcile')).toEqual({ windows: [] })
+  expect(await step(space, 'publish')).toEqual({})
+  expect(await step(space, 'plan')).toEqual({ windows: ['0:50'] })
+  expect((await space.run('unwant -b 0:100')).stdout).toBe('Wanted: 200 to 7399')
+  expect(await step(space, 'plan')).toEqual({ windows: [] })
 })
 
 test('dbt runs take turns on a server, from data folders that share nothing', async () => {

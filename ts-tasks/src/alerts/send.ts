@@ -1,7 +1,8 @@
 import type { Project } from '../config/project.js'
 import type { Settings } from '../config/settings.js'
-import type { Lake } from '../lake/lake.js'
+import { DEMO_ID_PREFIX, type Lake } from '../lake/lake.js'
 import { counted, log } from '../support/log.js'
+import { holdsOnlyDemo } from '../warehouse/load.js'
 import type { Warehouse } from '../warehouse/warehouse.js'
 import { deliver } from './deliver.js'
 import { type Occasion, withDueAlerts } from './due.js'
@@ -10,6 +11,14 @@ import { payloadOf, post } from './webhook.js'
 
 /** While this many wait, new blocks are left unseen. That bounds the record and loses nothing. */
 const FULL_OUTBOX = 50
+
+/** As they are for a while when a real lake takes over the demo's warehouse. */
+async function areOfAnotherLake(warehouse: Warehouse, chainId: number, lakeId: string): Promise<boolean> {
+  const elsewhere = await warehouse.rows(
+    `SELECT 1 FROM analytics.pipeline_health WHERE chain_id != ${chainId}`,
+  )
+  return elsewhere.length > 0 || (!lakeId.startsWith(DEMO_ID_PREFIX) && (await holdsOnlyDemo(warehouse)))
+}
 
 /**
  * Sends what is due, and gives it. Does nothing without a webhook. A run says that it is one, and so never calls
@@ -22,7 +31,11 @@ export async function sendAlerts(
   run?: Occasion['run'],
 ): Promise<Notice[]> {
   if (!alertWebhook) return []
-  const { chainId } = await lake.existingRecord()
+  const { chainId, id } = await lake.existingRecord()
+  if (await areOfAnotherLake(warehouse, chainId, id)) {
+    log('The models hold the demo or another chain, so alerts wait until they are rebuilt')
+    return []
+  }
   const sent: Notice[] = []
   let isFull: boolean
   do {

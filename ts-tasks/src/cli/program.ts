@@ -60,6 +60,12 @@ withExtractOptions(program.command('extract'))
   .action(async (names, flags) => (await import('./commands/extract.js')).extractCommand(names, flags))
 
 program
+  .command('unwant')
+  .description('stop keeping blocks complete, such as a backfill that was a mistake. No data is deleted')
+  .addOption(blocksOption().makeOptionMandatory())
+  .action(async (flags) => (await import('./commands/unwant.js')).unwantCommand(flags))
+
+program
   .command('load')
   .description('make the eth_raw database equal to the lake')
   .addOption(demoOption())

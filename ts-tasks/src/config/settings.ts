@@ -42,6 +42,7 @@ export interface Settings {
 
 export interface TaskSettings {
   only?: 'token'
+  schedule?: string
   /** The demo chain feeds the lake and the warehouse that are set. */
   usesDemoChain: boolean
 }
@@ -116,6 +117,12 @@ const rate = z
     error: (issue) => `is "${issue.input}". Give a number from 0.01 up, such as 25.`,
   })
   .transform(Number)
+
+const cron = z
+  .string()
+  .regex(/^(@(hourly|daily|weekly|monthly|yearly)|[\d*/,-]+( +[\d*/,-]+)( +[\w*/,#?-]+){3})$/, {
+    error: (issue) => `is "${issue.input}". Give a cron expression, such as */15 * * * * or @daily.`,
+  })
 
 const oneOf = <Word extends string>(...words: Word[]) =>
   z
@@ -203,6 +210,7 @@ export async function loadSettings(flags: { rpc?: string; outputDir?: string } =
 /** Once `.env` has been applied. */
 export const taskSettings = (): TaskSettings => ({
   only: fromEnvironment('ETHLAKE_ONLY', oneOf('token')),
+  schedule: fromEnvironment('ETHLAKE_SCHEDULE', cron),
   usesDemoChain: fromEnvironment('ETHLAKE_DEMO', oneOf('true')) !== undefined,
 })
 

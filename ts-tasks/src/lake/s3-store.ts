@@ -80,7 +80,10 @@ export class S3Store implements Store {
   move(from: string, to: string): Promise<void> {
     return this.#explained(`write ${to}`, async () => {
       const CopySource = `${this.bucket}/${this.prefix}${from}`.split('/').map(encodeURIComponent).join('/')
-      await this.#s3.copyObject({ ...this.#at(to), CopySource }).catch(ifNoSuchKey)
+      await this.#s3.copyObject({ ...this.#at(to), CopySource }).catch(async (error) => {
+        // Servers differ in how they say that the source is gone: SeaweedFS calls it an invalid argument.
+        if ((await this.list(from)).length > 0) throw error
+      })
       await this.remove(from)
     })
   }

@@ -76,7 +76,7 @@ export async function takeTurn(warehouse: Warehouse, home: string): Promise<Held
   const { fd } = held.use(await lock(join(home, 'dbt', 'dbt.lock'), { onWait }))
   const lost = new AbortController()
   if (!warehouse.isEmbedded) {
-    // Named after the lock file, so that a killed command's lease passes at once to the next holder of that file.
+    // Named after the lock file, so that a killed command's lease passes at once to its next holder on this host.
     const { ino, birthtimeMs } = fstatSync(fd)
     const lease = new Lease(warehouse, fingerprint([hostname(), ino, birthtimeMs]))
     await lease.acquire()

@@ -20,6 +20,12 @@ export async function startDockerEngine(run) {
     const [path, container] = [request.url.split('?')[0], at(request.url)]
     if (path.endsWith('/version')) return { ApiVersion: '1.47' }
     if (path.endsWith('/images/json')) return [{ Id: 'image' }]
+    if (path.endsWith('/containers/json')) {
+      const [label] = JSON.parse(new URLSearchParams(request.url.split('?')[1]).get('filters')).label
+      return containers.flatMap(({ created, isRemoved }, Id) =>
+        label in created.Labels && !isRemoved ? { Id: String(Id) } : [],
+      )
+    }
     if (path.endsWith('/create')) return { Id: String(containers.push({ created: await json(request) }) - 1) }
     if (path.endsWith('/json')) return { Config: { Tty: false } }
     if (path.endsWith('/wait')) return container.exit

@@ -14,7 +14,10 @@ export const instructions = DockerfileParser.parse(readFileSync(packagePath('doc
   .map((each) => ({
     keyword: each.getKeyword(),
     text: each.getArgumentsContent(),
-    from: each.getFlags?.()[0]?.getValue(),
+    from: each
+      .getFlags?.()
+      .find((flag) => flag.getName() === 'from')
+      ?.getValue(),
   }))
 
 /** These would change this machine. It has what they install. */

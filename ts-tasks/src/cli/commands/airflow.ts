@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import getPort from 'get-port'
 import writeFileAtomic from 'write-file-atomic'
+import { taskSettings } from '../../config/settings.js'
 import { AIRFLOW_USER, airflowConfig, airflowPasswords, PASSWORDS_FILE } from '../../deploy/airflow-config.js'
 import { secretsIn } from '../../deploy/secrets.js'
 import { IncompleteError, UsageError } from '../../support/errors.js'
@@ -42,7 +43,7 @@ async function launcher(home: string, inherited: NodeJS.ProcessEnv) {
     AIRFLOW_CONFIG: join(home, 'airflow.cfg'),
     AIRFLOW__CORE__DAGS_FOLDER: packagePath('dags'),
     ETHLAKE_FOLDER: process.cwd(),
-    ETHLAKE_SCHEDULE: process.env.ETHLAKE_SCHEDULE,
+    ETHLAKE_SCHEDULE: taskSettings().schedule,
     // Or Python would write beside the DAGs, in the install folder.
     PYTHONPYCACHEPREFIX: join(bin, '..', 'pycache'),
     PYTHONDONTWRITEBYTECODE: '',

@@ -6,7 +6,7 @@ import { isFollowUp } from '../../lake/follow-ups.js'
 import { Lake } from '../../lake/lake.js'
 import { rangeInName, STRAYS } from '../../lake/names.js'
 import { projectTokens } from '../../lake/tokens.js'
-import { boundsOf, parseRange, thinOut } from '../../sources/rpc/block-syntax.js'
+import { blocksNamed } from '../../sources/rpc/block-syntax.js'
 import { extract, type Session } from '../../sources/rpc/extract.js'
 import { followUp } from '../../sources/rpc/follow-up/index.js'
 import { confirmChain } from '../../sources/rpc/identity.js'
@@ -52,13 +52,6 @@ interface Audit extends Context {
 }
 
 const NEEDS_NODE = 'needs a node. Set RPC_URL in the environment or in .env.'
-
-/** `latest` is the newest block that the lake has or wants, so that no node is needed. */
-function scopeOf(ranges: string[] | undefined, known: Blocks): Blocks {
-  const specs = ranges?.flatMap((text) => text.trim().split(/\s+/)).map((word) => parseRange(word, 'blocks'))
-  const latest = known.at(-1)?.[1] ?? 0
-  return specs ? union(specs.flatMap((spec) => thinOut(spec, boundsOf(spec, latest)))) : EVERY_BLOCK
-}
 
 /** Gives the files that stay damaged. */
 async function auditLake({ lake, session, project, flags, scope, report }: Audit): Promise<Manifest[]> {
@@ -153,7 +146,9 @@ export async function verifyProject(context: Context, flags: VerifyFlags): Promi
   const { wanted } = await lake.existingRecord()
   const writes = Boolean(flags.repair && !flags.dry)
   const manifests = await lake.manifests({ mend: writes })
-  const scope = scopeOf(flags.blocks, union([...wanted, ...extractedBlocks(manifests)]))
+  const scope = flags.blocks
+    ? blocksNamed(flags.blocks, union([...wanted, ...extractedBlocks(manifests)]))
+    : EVERY_BLOCK
 
   let whyNoNode = 'RPC_URL is not set'
   await using session =

@@ -1,6 +1,8 @@
 /** The steps of `eth_to_s3`. Together they do what `run` does to the lake. */
-import { receiptsLeft } from '../../lake/market-work.js'
+import { ownNeeds } from '../../lake/coverage.js'
+import { receiptsLeft, v4SearchLeft } from '../../lake/market-work.js'
 import { projectTokens } from '../../lake/tokens.js'
+import { findHeader } from '../../rpc/headers.js'
 import type { Node } from '../../rpc/node.js'
 import { extract } from '../../sources/rpc/extract.js'
 import { findContracts, followUp } from '../../sources/rpc/follow-up/index.js'
@@ -16,12 +18,12 @@ import {
   selectSince,
 } from '../../sources/rpc/selection.js'
 import { resolveTokens } from '../../sources/rpc/tokens.js'
-import { UsageError } from '../../support/errors.js'
-import { type Blocks, count, describe, intersect, union } from '../../support/intervals.js'
+import { IncompleteError, UsageError } from '../../support/errors.js'
+import { type Blocks, count, describe, intersect, subtract, union } from '../../support/intervals.js'
 import { counted, log } from '../../support/log.js'
 import { parseDate } from '../options.js'
 import { openSession, untilUndamaged } from '../session.js'
-import { isPublished } from './marts.js'
+import { isPublished, NO_LAKE } from './marts.js'
 import { pacingOf, type Task, type TaskContext, type TaskFlags, taskContext, withNode } from './task.js'
 import { windowsOf } from './windows.js'
 
@@ -58,12 +60,19 @@ async function connect(context: TaskContext, flags: TaskFlags) {
       if ([plan.jobs, plan.deletedFolders, plan.lostFollowUps].some((work) => work?.length))
         await extract(session, plan, () => planFor([]))
     },
+    /** Only where the project's own data is stored, so that a window that has failed holds up no other. */
     async followUpOptions() {
-      const scope = await wanted()
+      const blocks = await wanted()
+      const needs = ownNeeds(project, node.chainId, blocks, await lake.manifests())
+      const scope = subtract(blocks, union(needs.flatMap(({ missing }) => missing)))
       return { project, scope, only, plan: () => planFor(scope) }
     },
-    async windowsLeft(): Promise<string[]> {
-      const missing = union((await planFor(await wanted())).jobs.flatMap(({ chunks }) => chunks.flat()))
+    async reconcile(): Promise<void> {
+      const { known } = projectTokens(project, (await lake.existingRecord()).tokens)
+      await reconcile(session, known, { repair: true })
+    },
+    async windowsIn(blocks: Blocks): Promise<string[]> {
+      const missing = union((await planFor(blocks)).jobs.flatMap(({ chunks }) => chunks.flat()))
       const windows = windowsOf(missing, node.final)
       log(`Blocks to extract: ${describe(missing)}, in ${counted(windows.length, 'window')}`)
       return windows
@@ -87,6 +96,15 @@ async function parseBackfill(flags: TaskFlags): Promise<((node: Node) => Promise
   return (node) => selectSince(node, from, until)
 }
 
+/** A range stays wanted, so one that the node cannot give is refused before it is recorded. */
+async function servedBlocks(node: Node, { pieces, notFinal }: Selection): Promise<Blocks> {
+  assertFinal(node, notFinal)
+  const blocks = union(pieces.flat())
+  const first = blocks[0]?.[0]
+  if (first === undefined || (await findHeader(node.at(first), first))) return blocks
+  throw new UsageError(`The node does not have block ${first}. Use an archive node, or a later range.`)
+}
+
 export const planTask: Task = async (flags) => {
   const backfill = await parseBackfill(flags)
   const context = await taskContext()
@@ -95,12 +113,14 @@ export const planTask: Task = async (flags) => {
   const { node } = work
   const record = await lake.record()
   const tokens = await resolveTokens(node, project, record?.tokens)
-  const { pieces, notFinal } = await (backfill?.(node) ?? selectOnwards(node, lake, project, record?.wanted))
+  const past = backfill ? await servedBlocks(node, await backfill(node)) : []
+  // With a backfill too, or else a first one would have the next run go on from its end.
+  const { pieces, notFinal } = await selectOnwards(node, lake, project, record?.wanted)
   assertFinal(node, notFinal)
-  await lake.want(work.chain, union(pieces.flat()), tokens)
+  await lake.want(work.chain, union([...past, ...pieces.flat()]), tokens)
   // Or else every window would take on the same repairs.
   await work.mend()
-  return { windows: await work.windowsLeft() }
+  return { windows: await work.windowsIn(await work.wanted()) }
 }
 
 export const extractTask: Task = async (flags) => {
@@ -117,42 +137,52 @@ export const extractTask: Task = async (flags) => {
 /** Gives the windows of the contracts that the tokens' logs lead to, such as pools. */
 export const reconcileTask: Task = async (flags) => {
   const context = await taskContext()
-  const { lake, project } = context
-  await using work = await connect(context, flags)
-  const { known } = projectTokens(project, (await lake.existingRecord()).tokens)
-  await untilUndamaged(lake, async () => {
-    await work.mend()
-    await reconcile(work.session, known, { repair: true })
-    await findContracts(work.session, await work.followUpOptions())
-  })
-  return { windows: await work.windowsLeft() }
-}
-
-async function blocksLackingReceipts({ lake, project, only }: TaskContext): Promise<number> {
-  const tokens = only ? [] : project.tokens.map(({ address }) => address)
-  const lacking = union(receiptsLeft(await lake.manifests(), tokens).flatMap(({ blocks }) => blocks))
-  return count(intersect(lacking, (await lake.existingRecord()).wanted))
-}
-
-async function finish(context: TaskContext, flags: TaskFlags, mostReceiptBlocks: number): Promise<void> {
+  if (!(await context.lake.record())) return NO_LAKE
   await using work = await connect(context, flags)
   await untilUndamaged(context.lake, async () => {
     await work.mend()
-    const rest = await followUp(work.session, await work.followUpOptions())
-    if ((await blocksLackingReceipts(context)) <= mostReceiptBlocks) await rest.fetchReceipts()
+    await work.reconcile()
+    await findContracts(work.session, await work.followUpOptions())
   })
+  return { windows: await work.windowsIn((await work.followUpOptions()).scope) }
+}
+
+/** The blocks whose swaps lack their receipts, or whose V4 pools are not known yet. */
+async function unfinishedBlocks({ lake, project, only }: TaskContext): Promise<number> {
+  const tokens = only ? [] : project.tokens.map(({ address }) => address)
+  const manifests = await lake.manifests()
+  const left = [
+    ...receiptsLeft(manifests, tokens),
+    ...tokens.flatMap((token) => v4SearchLeft(manifests, token)),
+  ]
+  return count(intersect(union(left.flatMap(({ blocks }) => blocks)), (await lake.record())?.wanted ?? []))
 }
 
 /** Its success wakes `s3_to_clickhouse`, so that the first dashboard does not wait for a backfill's receipts. */
 export const publishTask: Task = async (flags) => {
   const context = await taskContext()
-  await finish(context, flags, BLOCKS_WORTH_WAITING_FOR)
+  if (!(await context.lake.record())) return NO_LAKE
+  await using work = await connect(context, flags)
+  // Nothing is left to do if the step before got this far. If it did not, nothing may be published.
+  await work.reconcile()
+  try {
+    const rest = await followUp(work.session, await work.followUpOptions())
+    if ((await unfinishedBlocks(context)) <= BLOCKS_WORTH_WAITING_FOR) await rest.fetchReceipts()
+  } catch (error) {
+    // The marts say what they lack, and the step that owns this work fails the run.
+    if (!(error instanceof IncompleteError)) throw error
+    log(`Publishing what there is. ${error.message}`)
+  }
   return (await isPublished(context)) ? { skipped: 'The marts already have all that is in the lake' } : {}
 }
 
 export const receiptsTask: Task = async (flags) => {
   const context = await taskContext()
-  if ((await blocksLackingReceipts(context)) === 0) return { skipped: 'No receipts are missing' }
-  await finish(context, flags, Number.POSITIVE_INFINITY)
+  if ((await unfinishedBlocks(context)) === 0) return { skipped: 'No receipts are missing' }
+  await using work = await connect(context, flags)
+  await untilUndamaged(context.lake, async () => {
+    await work.mend()
+    await (await followUp(work.session, await work.followUpOptions())).fetchReceipts()
+  })
   return {}
 }

@@ -1,6 +1,6 @@
 /** cryo's syntax for `--blocks` and `--timestamps`. */
 import { UsageError } from '../../support/errors.js'
-import { type Blocks, count, type Interval } from '../../support/intervals.js'
+import { type Blocks, count, type Interval, union } from '../../support/intervals.js'
 
 export type Unit = 'blocks' | 'timestamps'
 
@@ -93,4 +93,11 @@ export function thinOut({ text, every = 1, samples }: RangeSpec, range: Interval
     const block = range[0] + (samples ? Math.floor((i * (total - 1)) / Math.max(1, kept - 1)) : i * every)
     return [block, block]
   })
+}
+
+/** With no node: `latest` is the newest of the `known` blocks. */
+export function blocksNamed(ranges: string[], known: Blocks): Blocks {
+  const specs = ranges.flatMap((text) => text.trim().split(/\s+/)).map((word) => parseRange(word, 'blocks'))
+  const latest = known.at(-1)?.[1] ?? 0
+  return union(specs.flatMap((spec) => thinOut(spec, boundsOf(spec, latest))))
 }
