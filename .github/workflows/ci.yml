@@ -11,13 +11,14 @@ permissions:
 jobs:
   tests:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v7
         with:
           node-version-file: package.json
       - run: .ci/run
+      - run: npm run test:extended
 
   stack:
     strategy:

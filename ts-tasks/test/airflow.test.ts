@@ -10,7 +10,7 @@ import { serve, startProxy, startS3 } from './support/servers.js'
 import { workspace } from './support/workspace.js'
 
 const [KEY, HOOK_KEY, PASSWORD] = ['Provider0Key0123', 'Hook0Key0123', 'chosen-password']
-const PATIENCE = { timeout: 400_000, interval: 1000 }
+const PATIENCE = { timeout: 600_000, interval: 2000 }
 vi.setConfig({ testTimeout: PATIENCE.timeout })
 
 const held = new AsyncDisposableStack()

@@ -318,7 +318,9 @@ const pruning = (call) => {
     call.method = 'eth_absent'
 }
 
-test("on a pruned node, a quiet feed's opening answer comes with its first log", async () => {
+test("on a pruned node, a quiet feed's opening answer comes with its first log", {
+  tags: ['extended'],
+}, async () => {
   using node = await watchedNode(pruning)
   const space = workspace({ RPC_URL: node.url })
   await space.run('run -b 1910:2000 --only token')

@@ -63,7 +63,9 @@ test.each(HARMS)(
   },
 )
 
-test("a lake's record that is truncated or deleted comes back as it was", async () => {
+test("a lake's record that is truncated or deleted comes back as it was", {
+  tags: ['extended'],
+}, async () => {
   const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('run -b 1000:3000')
   const path = join(space.lake, '_lake.json')
@@ -75,7 +77,7 @@ test("a lake's record that is truncated or deleted comes back as it was", async 
   }
 })
 
-test('a file that changed and kept its size is fetched again by run', async () => {
+test('a file that changed and kept its size is fetched again by run', { tags: ['extended'] }, async () => {
   const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('extract -b 0:3000')
   const path = join(space.lake, space.files()[1])

@@ -4,6 +4,7 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   rmSync,
   symlinkSync,
@@ -15,6 +16,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { packagePath } from '../src/support/paths.js'
 import { flowsIn, holder, logsIn, makeChain, sentTotals } from './support/chain.js'
 import { startDockerEngine } from './support/docker-engine.js'
+import { flowsOnlyPackage } from './support/flows-only.js'
 import { buildImages, compose } from './support/images.js'
 import { replayNode } from './support/replay-node.js'
 import { serve, startClickHouse, startS3 } from './support/servers.js'
@@ -118,10 +120,20 @@ test.runIf(process.getuid() === 0)(
 )
 
 test('both dbt commands build the models, and the log that the dbt container follows shows them', async () => {
+  // Other tests build all of the project, so once the image is seen to hold it, the small one takes its place.
+  const inImage = join(tasks.root, 'opt/ethlake/dbt')
+  const listing = (folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((name) => !/^(target|logs)/.test(name))
+      .sort()
+  expect(listing(inImage)).toEqual(listing(packagePath('dbt')))
+  rmSync(inImage, { recursive: true })
+  cpSync(join(flowsOnlyPackage(), 'dbt'), inImage, { recursive: true })
+
   await inTasks('ethlake task extract --blocks=1900:2171')
   await inTasks('ethlake task load')
   await inTasks(compose.services.dbt.healthcheck.test.slice(1))
-  expect(await inTasks('dbt run')).toMatch(/Done\. PASS=\d\d WARN=0 ERROR=0/)
+  expect(await inTasks('dbt run')).toMatch(/Done\. PASS=[1-9]\d* WARN=0 ERROR=0/)
   const flows = await flowsIn(warehouse)
   expect(Object.keys(flows).length).toBeGreaterThan(5)
 

@@ -137,7 +137,9 @@ describe.each(['a folder', 'S3'])('a lake in %s', (kind) => {
 describe('on S3', () => {
   const isWrite = ({ method }) => method === 'PUT' || method === 'DELETE'
 
-  test('a writer killed at any write of an overwrite leaves what the next run completes', async () => {
+  test('a writer killed at any write of an overwrite leaves what the next run completes', {
+    tags: ['extended'],
+  }, async () => {
     let writesLeft
     let writer
     using proxy = await startProxy(s3.endpoint, (call) => {

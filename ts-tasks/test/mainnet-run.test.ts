@@ -47,7 +47,9 @@ describe.skipIf(!hasMainnet)('blocks 17686110 to 17686132 (needs ../shared/mainn
     expect((await space.status()).damaged).toEqual([FILE])
   })
 
-  test('do the same through S3, and on a machine that has only the bucket', async () => {
+  test('do the same through S3, and on a machine that has only the bucket', {
+    tags: ['extended'],
+  }, async () => {
     await using s3 = await startS3()
     const listFiles = async () =>
       (await s3.keys('team/lake/logs/')).map((key) => key.replace('team/lake/', ''))

@@ -9,7 +9,9 @@ import { replayNode } from './support/replay-node.js'
 import { answerCall } from './support/token-state.js'
 import { workspace } from './support/workspace.js'
 
-test('a new WBTC factory stops the run until it is listed, and a rebasing token has only the balances that were read', async () => {
+test('a new WBTC factory stops the run until it is listed, and a rebasing token has only the balances that were read', {
+  tags: ['extended'],
+}, async () => {
   const factory = holder(77)
   const replacement = {
     address: WBTC_CONTRACTS.wbtc_controller,

@@ -73,7 +73,9 @@ test('run starts 7,200 blocks back, goes on, fills gaps, and takes in older bloc
   )
 })
 
-test('a failed run keeps its range wanted, and the next one finishes it', async () => {
+test('a failed run keeps its range wanted, and the next one finishes it', {
+  tags: ['extended'],
+}, async () => {
   const failing = ({ range }) => (range?.[1] >= 9602 ? { status: 402, body: 'Payment Required' } : undefined)
   using node = await replayNode(blocks, { intercept: failing })
   const space = flowsWorkspace({ RPC_URL: node.url })
@@ -87,7 +89,9 @@ test('a failed run keeps its range wanted, and the next one finishes it', async 
   expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 9002)))
 })
 
-test('a node that is behind an earlier one gives no block that is not final on it', async () => {
+test('a node that is behind an earlier one gives no block that is not final on it', {
+  tags: ['extended'],
+}, async () => {
   using node = await replayNode(blocks, {
     intercept: ({ range }) => range && { status: 402, body: 'Payment Required' },
   })
@@ -113,7 +117,7 @@ test('a node that is behind an earlier one gives no block that is not final on i
   })
 })
 
-test('--overwrite replaces every copy that serves the project', async () => {
+test('--overwrite replaces every copy that serves the project', { tags: ['extended'] }, async () => {
   const chain = makeChain()
   const [approval] = logsIn(chain, 25, 25).slice(-1)
   // A transfer to oneself, which reconciling cannot see.
@@ -134,7 +138,9 @@ test('--overwrite replaces every copy that serves the project', async () => {
   expect(await flowsIn(space)).toEqual(sentTotals(logsIn(node.blocks)))
 })
 
-test('a deleted folder is forgotten, and only what the project wants comes back', async () => {
+test('a deleted folder is forgotten, and only what the project wants comes back', {
+  tags: ['extended'],
+}, async () => {
   using node = await replayNode(blocks)
   const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run('extract logs blocks -b 9890:9910')
@@ -152,7 +158,7 @@ test('a deleted folder is forgotten, and only what the project wants comes back'
   expect(await flowsIn(space)).toEqual(sentTotals(logsIn(blocks, 9900)))
 })
 
-test('the heading names all the blocks that the figures draw on', async () => {
+test('the heading names all the blocks that the figures draw on', { tags: ['extended'] }, async () => {
   using node = await replayNode(blocks)
   const space = flowsWorkspace({ RPC_URL: node.url })
   await space.run(`extract logs -b 100:200 --topic0 ${TRANSFER}`)
@@ -214,7 +220,9 @@ test('the model rebuilds only changed buckets: later, earlier, emptied, or all w
   ).toBe('1')
 })
 
-test('a token added later is fetched alone, and one taken out leaves the marts', async () => {
+test('a token added later is fetched alone, and one taken out leaves the marts', {
+  tags: ['extended'],
+}, async () => {
   const symbol = `O'Brien\\"; DROP--{{ x }}`
   using node = await replayNode(blocks, {
     intercept: answeringMetadata(encodeAbiParameters([{ type: 'string' }], [symbol]), 6),

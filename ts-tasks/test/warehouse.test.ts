@@ -49,7 +49,9 @@ async function loadPiecemeal(space) {
 }
 
 describe('each item is there exactly once', () => {
-  test('whatever the order and overlap of ranges and filters, and after a reload', async () => {
+  test('whatever the order and overlap of ranges and filters, and after a reload', {
+    tags: ['extended'],
+  }, async () => {
     const space = workspace({ RPC_URL: node.url })
     await loadPiecemeal(space)
     expect((await space.run('load')).stderr).toBe('The warehouse already has all that is in the lake')

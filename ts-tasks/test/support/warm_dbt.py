@@ -1,12 +1,14 @@
-"""The real dbt, imported once and forked for each call. The import is half of a small build's time."""
+"""The real dbt, imported once and forked for each call. Importing and parsing are most of a small build."""
 
 import gc
 import json
 import os
+import shutil
 import signal
 import socket
 import sys
 import threading
+from pathlib import Path
 
 
 def call(path, arguments):
@@ -22,7 +24,14 @@ def die_with(caller):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def answer(caller, cli):
+def share_parse(source, target):
+    """dbt still checks it against the project's files."""
+    if source.exists() and not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        Path(shutil.copy(source, f"{target}.{os.getpid()}")).replace(target)
+
+
+def answer(caller, cli, cache):
     request, outputs, _, _ = socket.recv_fds(caller, 1 << 20, 2)
     while not request.endswith(b"\n"):
         request += caller.recv(1 << 20)
@@ -35,9 +44,13 @@ def answer(caller, cli):
     os.environ.update(environment)
     sys.argv = ["dbt", *arguments]
     threading.Thread(target=die_with, args=[caller], daemon=True).start()
+    own = Path(environment["DBT_TARGET_PATH"], "partial_parse.msgpack")
+    shared = cache / environment["DBT_PROJECT_DIR"].replace("/", "_")
+    share_parse(shared, own)
     try:
         cli()
     except SystemExit as ending:
+        share_parse(own, shared)
         sys.stdout.flush()
         sys.stderr.flush()
         caller.send(str(ending.code or 0).encode())
@@ -47,7 +60,12 @@ def answer(caller, cli):
 
 def serve(path):
     import dbt.adapters.clickhouse.httpclient  # noqa: F401
+    from dbt.adapters.clickhouse.credentials import ClickHouseCredentials
     from dbt.cli.main import cli
+
+    # A new port or user would have dbt parse afresh, and no model depends on either.
+    keys = ClickHouseCredentials._connection_keys
+    ClickHouseCredentials._connection_keys = lambda self: [k for k in keys(self) if k not in ("port", "user")]
 
     gc.freeze()
     gc.set_threshold(100_000)
@@ -56,7 +74,7 @@ def serve(path):
     while True:
         caller, _ = server.accept()
         if os.fork() == 0:
-            answer(caller, cli)
+            answer(caller, cli, Path(path).parent)
         caller.close()
 
 

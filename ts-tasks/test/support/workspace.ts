@@ -29,6 +29,7 @@ export function workspace(settings = {}, root = packagePath()) {
     XDG_CACHE_HOME,
     AWS_EC2_METADATA_DISABLED: 'true',
     ETHLAKE_PYTHON: warmPython(),
+    NODE_COMPILE_CACHE: join(process.env.ETHLAKE_TEST_ROOT, 'compiled'),
     ...settings,
   }
   const lake = join(folder, '.ethlake/lake')
