@@ -1,4 +1,5 @@
 /** The DAGs' steps, called as the operator calls them. */
+import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -14,7 +15,7 @@ import { takeTurn } from '../src/warehouse/dbt-turn.js'
 import { Warehouse } from '../src/warehouse/warehouse.js'
 import { makeChain, timeOf } from './support/chain.js'
 import { replayNode } from './support/replay-node.js'
-import { startClickHouse } from './support/servers.js'
+import { startClickHouse, startProxy } from './support/servers.js'
 import { flowsWorkspace, tempFolder } from './support/workspace.js'
 
 const step = async (space, args) =>
@@ -168,4 +169,16 @@ test('dbt runs take turns on a server, from data folders that share nothing', as
   )
   expect(age).toBeGreaterThanOrEqual(30)
   expect(turn.signal.aborted).toBe(false)
+})
+
+test('a turn that cannot be renewed ends, so that dbt is stopped', { tags: ['extended'] }, async () => {
+  await using clickhouse = await startClickHouse()
+  let isCut = false
+  using proxy = await startProxy(clickhouse.server.url, () => (isCut ? 'refuse' : undefined))
+  await using warehouse = await Warehouse.open({ clickhouse: { ...clickhouse.server, url: proxy.url } })
+  await warehouse.execute('CREATE DATABASE eth_raw')
+  await using turn = await takeTurn(warehouse, tempFolder())
+  isCut = true
+  await once(turn.signal, 'abort')
+  expect(turn.signal.reason.message).toContain('dbt was stopped')
 })
