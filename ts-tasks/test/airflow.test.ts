@@ -102,10 +102,13 @@ beforeAll(async () => {
   )
 
   const port = await getPort({ host: '127.0.0.1' })
-  const airflow = space.attempt(`airflow --port ${port}`)
+  const airflow = space.attempt(`airflow --port ${port}`, {}, { detached: true })
   held.defer(async () => {
-    process.kill(airflow.pid)
+    // As Ctrl-C does, to the whole group.
+    process.kill(-airflow.pid, 'SIGINT')
     expect(await airflow).toMatchObject({ exitCode: 0, stdout: url })
+    const log = readFileSync(join(home, 'airflow/airflow.log'), 'utf8')
+    expect(log.match(/receiving signal \d+(?= .*SchedulerJobRunner)/g)).toEqual(['receiving signal 15'])
   })
   url = `http://127.0.0.1:${port}`
   await Promise.race([

@@ -19,7 +19,7 @@ export interface Tethered extends AsyncDisposable {
 export function startTethered(
   command: string,
   args: string[],
-  { outputs, ...options }: Pick<SpawnOptions, 'cwd' | 'env'> & { outputs: Descriptor[] },
+  { outputs, ...options }: Pick<SpawnOptions, 'cwd' | 'env' | 'detached'> & { outputs: Descriptor[] },
 ): Tethered {
   const child = spawn('sh', ['-c', WATCH_PARENT, 'sh', command, ...args], {
     ...options,

@@ -35,7 +35,7 @@ export function workspace(settings = {}, root = packagePath()) {
   const lake = join(folder, '.ethlake/lake')
 
   /** A string is split at spaces. Gives the outcome whatever the exit code. */
-  const attempt = (args, more = {}) =>
+  const attempt = (args, more = {}, options = {}) =>
     execa(
       process.execPath,
       [join(root, 'dist/ethlake.js'), ...(typeof args === 'string' ? args.split(' ') : args)],
@@ -44,6 +44,7 @@ export function workspace(settings = {}, root = packagePath()) {
         env: { ...env, ...more },
         extendEnv: false,
         reject: false,
+        ...options,
       },
     )
 

@@ -12,10 +12,11 @@ import { log } from '../../support/log.js'
 import { packagePath } from '../../support/paths.js'
 import { pythonEnvironment } from '../../support/python.js'
 import { untilStopped } from '../../support/signals.js'
-import { startTethered } from '../../support/tether.js'
+import { startTethered, type Tethered } from '../../support/tether.js'
 import { realContext } from '../context.js'
 
 const LOOPBACK = '127.0.0.1'
+const GRACE_MS = 10_000
 
 /** Not `airflow standalone`, which serves the tasks' logs on every interface. */
 const partsOf = (port: number) => [
@@ -49,7 +50,15 @@ async function launcher(home: string, inherited: NodeJS.ProcessEnv) {
     PYTHONDONTWRITEBYTECODE: '',
     no_proxy: [LOOPBACK, inherited.no_proxy ?? inherited.NO_PROXY].filter(Boolean).join(),
   }
-  return (args: string[], outputs: number[]) => startTethered(join(bin, 'airflow'), args, { env, outputs })
+  return (args: string[], outputs: number[], { detached = false } = {}) =>
+    startTethered(join(bin, 'airflow'), args, { env, outputs, detached })
+}
+
+/** The scheduler waits for its tasks, which may take hours. They lose nothing by being killed, and are retried. */
+async function stop(part: Tethered): Promise<void> {
+  const timer = setTimeout(() => process.kill(-(part.process.pid as number), 'SIGKILL'), GRACE_MS)
+  await part[Symbol.asyncDispose]()
+  clearTimeout(timer)
 }
 
 async function untilUp(url: string, signal: AbortSignal): Promise<void> {
@@ -91,7 +100,8 @@ export async function airflowCommand(args: string[], { port }: { port: number })
   running.defer(() => ended.abort())
   const stopped = untilStopped()
   const failed = partsOf(port).map(async (part) => {
-    await running.use(start(part, toLog)).exitCode
+    // Out of Ctrl-C's reach, because a scheduler that is signalled twice hangs.
+    await running.adopt(start(part, toLog, { detached: true }), stop).exitCode
     throw failure(part[0] as string)
   })
   const url = `http://${LOOPBACK}:${port}`
