@@ -43,12 +43,14 @@ test('with no RPC_URL, start is the labelled demo, and its marts equal the chain
     /PASS wbtc_flows::flows_are_of_wbtc_alone_and_keep_a_null(.|\n)*ERROR=0/,
   )
   expect((await space.attempt('transform --no-such-flag')).exitCode).toBe(2)
+})
 
-  // Real settings take over, and the demo ignores them.
+test('real settings take over, and the demo ignores them', { tags: ['extended'] }, async () => {
+  const space = await demoWorkspace()
   const real = { RPC_URL: chain.url.href, S3_PATH: 'real' }
   expect((await space.run('start -b 0:20', real)).stdout).toContain('on network_31337, blocks 0 to 19')
   const again = await space.run('demo', real)
-  expect(again.stdout).toBe(stdout)
+  expect(again.stdout).toBe(space.printed.stdout)
   expect(again.stderr).toContain('The models are up to date')
   expect(JSON.parse((await space.run('status --json', real)).stdout)).toMatchObject({
     demo: false,

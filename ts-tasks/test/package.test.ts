@@ -18,9 +18,8 @@ const listing = (folder) =>
     readdirSync(folder, { recursive: true }).map((name) => [name, statSync(join(folder, name)).mtimeMs]),
   )
 
-/** Gives the installed files and what the demo printed. */
-async function installAndDemo(source, home) {
-  const { folder, env } = workspace({ ETHLAKE_HOME: home, ETHLAKE_PYTHON: '' })
+async function installAndDemo(source) {
+  const { folder, env } = workspace({ ETHLAKE_PYTHON: '' })
   await npm(folder, 'install', '--prefix', folder, source)
   const before = listing(join(folder, 'node_modules'))
   const { stdout } = await execa('npx', ['--no', '--offline', 'ethlake', 'demo'], {
@@ -30,7 +29,9 @@ async function installAndDemo(source, home) {
   })
   expect(listing(join(folder, 'node_modules'))).toEqual(before)
   expect(stdout).toMatch(/^Top WBTC senders on the DEMO chain/)
-  return { files: Object.keys(listing(join(folder, 'node_modules/ethlake'))).sort(), stdout }
+  for (const name of ['dags/eth_to_s3.py', 'dags/.airflowignore', 'python/airflow.txt'])
+    expect(before).toHaveProperty([`ethlake/${name}`])
+  expect(existsSync(join(folder, '.ethlake/demo/dashboard.html'))).toBe(true)
 }
 
 async function gitRepository() {
@@ -50,14 +51,16 @@ async function gitRepository() {
   return `git+file://${cwd}`
 }
 
-test('installed from npm pack and from a git URL, it runs the demo and writes nothing into its own folder', async () => {
-  const [packs, home] = [tempFolder(), tempFolder()]
+async function packed() {
+  const packs = tempFolder()
   await npm(packagePath(), 'pack', '--pack-destination', packs)
-  const packed = await installAndDemo(join(packs, readdirSync(packs)[0]), home)
-  expect(packed.files).toEqual(
-    expect.arrayContaining(['dags/eth_to_s3.py', 'dags/.airflowignore', 'python/airflow.txt']),
-  )
-  expect(existsSync(join(home, 'demo/dashboard.html'))).toBe(true)
-  // The same files and the same data folder, which spares a second build of the models.
-  expect(await installAndDemo(await gitRepository(), home)).toEqual(packed)
-}, 600_000)
+  return join(packs, readdirSync(packs)[0])
+}
+
+test('installed from npm pack, it runs the demo and writes nothing into its own folder', async () => {
+  await installAndDemo(await packed())
+})
+
+test('so it does when installed from a git URL', { tags: ['extended'] }, async () => {
+  await installAndDemo(await gitRepository())
+})

@@ -8,9 +8,7 @@ import { hasMainnet } from './mainnet.js'
 import { startWarmDbt } from './warm-dbt.js'
 
 export default async function setup() {
-  await pythonEnvironment('runtime')
-  await pythonEnvironment('dev')
-  await pythonEnvironment('airflow')
+  await Promise.all(['runtime', 'dev', 'airflow'].map((name) => pythonEnvironment(name)))
   if (!hasMainnet) console.warn('Skipping the tests on real blocks, because ../shared/mainnet is absent')
   const root = await mkdtemp(join(tmpdir(), 'ethlake-test-'))
   process.env.ETHLAKE_TEST_ROOT = root
